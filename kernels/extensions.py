@@ -1,0 +1,7 @@
+"""The kernels' extension modules, for setup.py."""
+
+from setuptools import Extension
+
+
+def extensions() -> list[Extension]:
+    return []

@@ -1,0 +1,1 @@
+"""Attribute a NumPy program's time to the loops that really ran."""

@@ -1,0 +1,45 @@
+"""Build the native modules: one for each pyx/*.pyx, and the kernels once per CPU target."""
+
+import os
+import runpy
+from glob import glob
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+# Targeting the oldest supported C API makes one binary serve every NumPy 2.x.
+NUMPY_API = [
+    ("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION"),
+    ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
+]
+
+
+def native_module(source: str) -> Extension:
+    """pyx/NAME.pyx becomes whichloop._NAME; its private parts are in pyx/NAME/."""
+    name = Path(source).stem
+    return Extension(
+        f"whichloop._{name}",
+        [source],
+        depends=glob("pyx/*.h") + glob(f"pyx/{name}/*.h"),
+        include_dirs=["pyx"],
+        extra_compile_args=["-O2", "-g0"],
+    )
+
+
+extensions = [native_module(source) for source in sorted(glob("pyx/*.pyx"))]
+extensions += runpy.run_path("kernels/extensions.py")["extensions"]()
+for extension in extensions:
+    extension.include_dirs.append(numpy.get_include())
+    extension.define_macros += NUMPY_API
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/cython",
+        include_path=["profiler", "pyx", "kernels"],
+        compiler_directives={"language_level": 3},
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)
