@@ -1,1 +1,36 @@
-"""Attribute a NumPy program's time to the loops that really ran."""
+"""Attribute a NumPy program's time to the loops that really ran. Start with `trace`."""
+
+from importlib import import_module
+
+__version__ = "0.1.0"
+
+# Each public name and its module. They load on first use, which keeps the import cheap.
+# A module must not share a name with a function: importing it would hide that function.
+_HOMES = {
+    "Loop": "data",
+    "Profile": "profile",
+    "region": "tracing",
+    "trace": "tracing",
+}
+
+__all__ = sorted(_HOMES)
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from whichloop.data import Loop as Loop
+    from whichloop.profile import Profile as Profile
+    from whichloop.tracing import region as region
+    from whichloop.tracing import trace as trace
+
+
+def __getattr__(name: str) -> object:
+    if name == "kernels":
+        return import_module("whichloop.kernels")
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(f"whichloop.{_HOMES[name]}"), name)
+    return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_HOMES})

@@ -110,7 +110,8 @@ class Loop:
     @property
     def inner(self) -> float | None:
         """Mean length of the inner loop."""
-        return self.elements / self.inner_calls if self.inner_calls else None
+        linear = self.kind in ("elementwise", "reduction")
+        return self.elements / self.inner_calls if linear and self.inner_calls else None
 
     @property
     def ns_per_element(self) -> float | None:
@@ -177,3 +178,13 @@ class Recorded:
     dropped_events: int  # calls that are in the totals but no longer in `events`
     running: bool = False  # a snapshot of a trace that had not ended
     notes: list[str] = field(default_factory=list)  # anything that makes the profile incomplete
+
+    @property
+    def op_ms(self) -> float:
+        """Time in ops, summed over threads."""
+        return sum(loop.self_ms for loop in self.loops)
+
+    @property
+    def unattributed_ms(self) -> float:
+        """Wall time in which no thread was in an op or in the tracer."""
+        return max(self.wall_ms - self.busy_ms - self.tracer_ms, 0.0)

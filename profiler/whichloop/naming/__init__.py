@@ -1,1 +1,1 @@
-"""Turn the addresses of a finished trace into symbols, targets, vector widths and lines."""
+"""Turn a recording's addresses, ticks and code objects into plain data."""

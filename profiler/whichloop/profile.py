@@ -1,0 +1,92 @@
+"""The profile: a trace's data, and every way of reading it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from whichloop.pausing import paused
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from whichloop.data import Loop, Recorded
+
+
+class Profile:
+    """What a trace recorded. Read while the trace runs, it gives a snapshot up to that moment."""
+
+    def __init__(self, data: Recorded | Callable[[], Recorded]) -> None:
+        self._data = data
+
+    @property
+    def data(self) -> Recorded:
+        """Everything that the profile knows, as plain data."""
+        data = self._data
+        if callable(data):
+            with paused():
+                data = data()
+            if not data.running:
+                self._data = data
+        return data
+
+    @property
+    def loops(self) -> list[Loop]:
+        """The finest rows, in order of first call."""
+        return self.data.loops
+
+    @property
+    def wall_ms(self) -> float:
+        return self.data.wall_ms
+
+    @property
+    def op_ms(self) -> float:
+        """Time in ops, summed over threads."""
+        return self.data.op_ms
+
+    @property
+    def dropped_events(self) -> int:
+        """Calls that are in the totals but no longer in `events()`."""
+        return self.data.dropped_events
+
+    @paused()
+    def to_frame(self, by: str | Sequence[str] = "op") -> pd.DataFrame:
+        """Totals grouped by one key or several, largest `self_ms` first.
+
+        The keys are "op", "loop", "line", "expression", "library_line", "function", "region",
+        "thread" and "process".
+        """
+        from whichloop.frames import totals_frame
+
+        return totals_frame(self.data, by)
+
+    @paused()
+    def events(self) -> pd.DataFrame:
+        """A row for each call still in the ring, in order of start."""
+        from whichloop.frames import events_frame
+
+        return events_frame(self.data)
+
+    @paused()
+    def table(
+        self, by: str | Sequence[str] = "op", top: int | None = None, tablefmt: str = "simple"
+    ) -> str:
+        """The `top` rows of `to_frame(by)` as text, in any of tabulate's formats."""
+        from whichloop.tables import totals_table
+
+        return totals_table(self.data, by, top, tablefmt)
+
+    @paused()
+    def __str__(self) -> str:
+        from whichloop.tables import summary
+
+        return summary(self.data)
+
+    def __repr__(self) -> str:
+        # Debuggers and test reports call this unasked, so it does not start naming.
+        if callable(self._data):
+            return "<whichloop.Profile: print() it for the table>"
+        return str(self)
+
+    def __reduce__(self) -> tuple[type[Profile], tuple[Recorded]]:
+        return Profile, (self.data,)

@@ -1,0 +1,59 @@
+/* Walk the interpreter's own frames, which costs a tenth of making frame objects.
+ *
+ * The layout comes from the headers of the Python being built for. Reading needs no GIL: a
+ * thread's frames stand still while it is in a native call. On a Python that is newer than this
+ * file there are no frames, and so no call sites. */
+#if PY_VERSION_HEX < 0x03100000 && !defined(WL_NO_FRAMES)
+#ifndef Py_BUILD_CORE
+#define Py_BUILD_CORE 1
+#endif
+#if PY_VERSION_HEX >= 0x030E0000
+#include "internal/pycore_interpframe.h"
+#else
+#include "internal/pycore_frame.h"
+#endif
+
+static inline void *wl_complete(_PyInterpreterFrame *frame) {
+    while (frame && _PyFrame_IsIncomplete(frame)) frame = frame->previous;
+    return frame;
+}
+
+static inline void *wl_top_frame(PyThreadState *state) {
+#if PY_VERSION_HEX >= 0x030D0000
+    return wl_complete(state->current_frame);
+#else
+    return wl_complete(state->cframe->current_frame);
+#endif
+}
+
+#define WL_FRAME(frame) ((_PyInterpreterFrame *)(frame))
+#define wl_frame_below(frame) wl_complete(WL_FRAME(frame)->previous)
+#define wl_frame_offset(frame) (2 * _PyInterpreterFrame_LASTI(WL_FRAME(frame)))
+#if PY_VERSION_HEX >= 0x030D0000
+#define wl_frame_code(frame) ((PyObject *)_PyFrame_GetCode(WL_FRAME(frame)))
+#else
+#define wl_frame_code(frame) ((PyObject *)WL_FRAME(frame)->f_code)
+#endif
+
+/* Visit what a running frame holds, which the garbage collector does not list. */
+static int wl_visit_frame(void *frame, visitproc visit, void *arg) {
+    Py_VISIT(WL_FRAME(frame)->f_globals);
+    for (int i = 0; i < ((PyCodeObject *)wl_frame_code(frame))->co_nlocalsplus; i++) {
+#if PY_VERSION_HEX >= 0x030E0000
+        _PyStackRef local = WL_FRAME(frame)->localsplus[i];
+        if (!PyStackRef_IsNull(local)) Py_VISIT(PyStackRef_AsPyObjectBorrow(local));
+#else
+        Py_VISIT(WL_FRAME(frame)->localsplus[i]);
+#endif
+    }
+    return 0;
+}
+#else
+#define wl_top_frame(state) NULL
+#define wl_frame_below(frame) NULL
+#define wl_frame_offset(frame) 0
+#define wl_frame_code(frame) NULL
+#define wl_visit_frame(frame, visit, arg) 0
+#endif
+
+#define wl_code_file(code) (((PyCodeObject *)(code))->co_filename)

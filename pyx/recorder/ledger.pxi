@@ -1,0 +1,193 @@
+# A trace's books: exact totals by key, and a ring of the latest events.
+#
+# A call goes into the totals and the ring in one step, so the ring may overwrite freely.
+
+cdef enum:  # flags of a key
+    BUFFERED = 1
+    OVERLAP = 2
+    FAILED = 4
+    VARIANT_SHIFT = 3  # two bits for the kind of index
+
+# Whole words, built in registers: narrow stores that are read back wide stall the CPU.
+cdef struct Key:
+    uint64_t hooks  # op, method, loop and BLAS routine, 16 bits each
+    PyObject *code
+    PyObject *library_code
+    uint64_t offsets
+    uint64_t region
+    uint64_t dtypes
+    const Path *path
+    uint64_t shape  # thread 24, layouts 16, flags 12, size class 6, inner class 6 bits
+
+cdef struct Row:
+    Key key
+    int64_t first, calls, own, elements, inner_calls, allocated
+    int64_t resample_at  # the value of `own` at which to describe a call anew
+    int64_t timed, timed_elements
+    int64_t faults, fault_calls
+    int64_t blas_calls
+    double flops
+
+cdef struct Event:
+    uint32_t row, depth
+    int64_t start, duration, own, elements, inner_calls
+    uint32_t writes
+    uint32_t reads[3]
+
+cdef extern from *:
+    """
+    #define WL_CHECK_SIZE(pointer, size) { _Static_assert(sizeof *(pointer) == size, "size"); }
+    """
+    void check_size "WL_CHECK_SIZE"(Event *, int)
+
+check_size(<Event *>NULL, 64)  # one cache line, laid out as naming reads it
+
+cdef struct Ledger:
+    int64_t started
+    int64_t tracer  # ticks of the tracer's own
+    Row *rows  # row 0 takes what does not fit
+    uint32_t row_count, max_rows
+    uint32_t *table  # open addressing; holds row numbers
+    uint64_t table_mask
+    Event *ring
+    uint64_t ring_size, ring_next, events
+    PyObject *details  # a dict of [origin, sample, observations] by row number
+
+
+cdef inline size_t ledger_bytes(Ledger *ledger) noexcept nogil:
+    return (ledger.ring_size * sizeof(Event) + (ledger.max_rows + <size_t>1) * sizeof(Row)
+            + (ledger.table_mask + 1) * sizeof(uint32_t))
+
+
+cdef int open_ledger(Ledger *ledger, uint64_t ring_size, uint32_t max_rows, dict details) except -1:
+    ledger.ring_size, ledger.max_rows, ledger.row_count = ring_size, max_rows, 1
+    ledger.table_mask = (<uint64_t>2 << bit_length(max_rows - 1)) - 1
+    # Freeing a block this large with free() would raise malloc's mmap threshold, and so change how
+    # often the program faults.
+    cdef void *memory = mmap(
+        NULL, ledger_bytes(ledger), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
+    if memory == MAP_FAILED:
+        raise MemoryError(f"no room for a ring of {ring_size} events and {max_rows} rows")
+    ledger.ring = <Event *>memory
+    ledger.rows = <Row *>(ledger.ring + ring_size)
+    ledger.table = <uint32_t *>(ledger.rows + max_rows + 1)
+    ledger.details = <PyObject *>details
+    # A short trace touches only the first pages; a long one should not fault on each of the rest.
+    if ring_size > 1024:
+        wl_prefer_huge_pages(ledger.ring + 1024, (ring_size - 1024) * sizeof(Event))
+    return 0
+
+
+cdef void close_ledger(Ledger *ledger) noexcept:
+    if ledger.ring:
+        munmap(ledger.ring, ledger_bytes(ledger))
+        ledger.ring = NULL
+
+
+cdef inline uint64_t hash_key(const Key *key) noexcept nogil:
+    cdef uint64_t mixed = (
+        (key.hooks ^ key.region ^ <uint64_t>key.code << 7) * 0x9E3779B97F4A7C15ULL
+        + (key.offsets ^ <uint64_t>key.library_code << 13) * 0xD6E8FEB86659FD93ULL
+        + (key.shape ^ <uint64_t>key.path << 11) * 0xA0761D6478BD642FULL
+        + key.dtypes * 0xE7037ED1A0B428DBULL)
+    return ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL) >> 32
+
+
+cdef inline bint same_key(const Key *a, const Key *b) noexcept nogil:
+    return not (
+        (a.hooks ^ b.hooks) | (a.offsets ^ b.offsets) | (a.region ^ b.region)
+        | (a.dtypes ^ b.dtypes) | (a.shape ^ b.shape) | (<uint64_t>a.code ^ <uint64_t>b.code)
+        | (<uint64_t>a.library_code ^ <uint64_t>b.library_code)
+        | (<uint64_t>a.path ^ <uint64_t>b.path))
+
+
+cdef inline uint32_t *table_entry(Ledger *ledger, const Key *key) noexcept nogil:
+    """The entry that holds the key's row number, or the empty one that would."""
+    cdef uint64_t at = hash_key(key) & ledger.table_mask
+    while unlikely(ledger.table[at] and not same_key(&ledger.rows[ledger.table[at]].key, key)):
+        at = (at + 1) & ledger.table_mask
+    return &ledger.table[at]
+
+
+cdef inline bint is_full(Ledger *ledger) noexcept nogil:
+    return ledger.row_count > ledger.max_rows
+
+
+cdef inline uint32_t add_row(Ledger *ledger, const Key *key, Call *call) noexcept nogil:
+    cdef uint32_t number = ledger.row_count
+    ledger.rows[number].key, ledger.rows[number].first = key[0], call.start
+    table_entry(ledger, key)[0] = number
+    ledger.row_count += 1
+    return number
+
+
+cdef inline void post(Ledger *ledger, uint32_t number, Call *call, const Event *event,
+                      int64_t tracer) noexcept nogil:
+    cdef Row *row = &ledger.rows[number]
+    row.calls += 1
+    row.own += event.own
+    row.elements += event.elements
+    row.inner_calls += event.inner_calls
+    row.allocated += call.allocated
+    if unlikely(call.timed_elements):
+        row.timed += call.timed
+        row.timed_elements += call.timed_elements
+    if unlikely(call.fault_weight > 0):
+        row.faults += call.faults_before * call.fault_weight
+        row.fault_calls += call.fault_weight
+    if unlikely(call.blas != NULL):
+        row.blas_calls += call.blas_calls
+        row.flops += call.flops
+
+    cdef Event *slot = &ledger.ring[ledger.ring_next]
+    slot[0] = event[0]
+    slot.row = number
+    ledger.ring_next = 0 if ledger.ring_next + 1 == ledger.ring_size else ledger.ring_next + 1
+    ledger.events += 1
+    ledger.tracer += tracer
+
+
+cdef dict describe_row(Row *row):
+    cdef const Path *path = row.key.path
+    return {
+        "op": hook_labels[row.key.hooks & 0xFFFF],
+        "method": hook_labels[row.key.hooks >> 16 & 0xFFFF],
+        "loop": hook_labels[row.key.hooks >> 32 & 0xFFFF],
+        "blas": hook_labels[row.key.hooks >> 48],
+        "path": (path.symbol, path.target, path.branch, path.size_path, path.ran) if path else None,
+        "thread": row.key.shape >> 40,
+        "layouts": row.key.shape >> 24 & 0xFFFF,
+        "buffered": row.key.shape >> 12 & BUFFERED != 0,
+        "overlap": row.key.shape >> 12 & OVERLAP != 0,
+        "failed": row.key.shape >> 12 & FAILED != 0,
+        "variant": row.key.shape >> 12 + VARIANT_SHIFT & 3,
+        "first": row.first,
+        "calls": row.calls,
+        "own": row.own,
+        "elements": row.elements,
+        "inner_calls": row.inner_calls,
+        "allocated": row.allocated,
+        "timed": row.timed,
+        "timed_elements": row.timed_elements,
+        "faults": row.faults,
+        "fault_calls": row.fault_calls,
+        "blas_calls": row.blas_calls,
+        "flops": row.flops,
+    }
+
+
+cdef tuple read_ledger(Ledger *ledger):
+    """The rows, the bytes of the ring, the number of events and the tracer's ticks, as of now."""
+    cdef Py_ssize_t i
+    lock(&shared_lock)
+    try:
+        copied = (<char *>ledger.rows)[:ledger.row_count * sizeof(Row)]
+        ring = (<char *>ledger.ring)[:min(ledger.events, ledger.ring_size) * sizeof(Event)]
+        events, tracer = ledger.events, ledger.tracer
+    finally:
+        unlock(&shared_lock)
+    rows = []
+    for i in range(len(copied) // sizeof(Row)):
+        details = (<dict>ledger.details).get(i, (None, None, ()))
+        rows.append((describe_row(<Row *><char *>copied + i), *details[:2], list(details[2])))
+    return rows, ring, events, tracer

@@ -1,0 +1,158 @@
+# Read a call's operands: dtypes, layouts, extents and the identity of their memory.
+
+cdef enum:  # layouts
+    CONTIGUOUS, STRIDED, REVERSED, BROADCAST
+
+cdef enum:  # a dtype in one byte: NumPy's type number or one of these, then two flags
+    OTHER_DTYPE = 40
+    PYTHON_FLOAT, PYTHON_INT, NOT_AN_ARRAY
+    SWAPPED = 0x40
+    UNALIGNED = 0x80
+
+cdef struct Operands:
+    int inputs, count
+    PyObject *items[MAX_OPERANDS]  # inputs, then outputs
+    PyArrayObject *arrays[MAX_OPERANDS]  # NULL where the item is no array
+    uint64_t dtypes
+
+cdef struct Extent:
+    char *low
+    char *high
+
+
+cdef inline void clear_operands(Operands *operands) noexcept nogil:
+    operands.inputs = operands.count = operands.dtypes = 0
+
+
+cdef inline void add_operand(Operands *operands, PyObject *item) noexcept nogil:
+    cdef PyArrayObject *array = NULL
+    cdef uint64_t code
+    if unlikely(operands.count == MAX_OPERANDS):
+        return
+    if PyArray_CheckExact(item) or not (
+            PyFloat_CheckExact(item) or PyLong_CheckExact(item) or not PyArray_Check(item)):
+        array = <PyArrayObject *>item
+        code = min(PyArray_TYPE(array), OTHER_DTYPE)
+        if unlikely(PyArray_ISBYTESWAPPED(array)):
+            code |= SWAPPED
+        if unlikely(not PyArray_FLAGS(array) & NPY_ARRAY_ALIGNED):
+            code |= UNALIGNED
+    else:
+        code = (PYTHON_FLOAT if PyFloat_CheckExact(item)
+                else PYTHON_INT if PyLong_CheckExact(item) else NOT_AN_ARRAY)
+    operands.items[operands.count], operands.arrays[operands.count] = item, array
+    operands.dtypes = operands.dtypes << 8 | code
+    operands.count += 1
+
+
+cdef inline void add_results(Operands *operands, PyObject *result) noexcept nogil:
+    cdef Py_ssize_t i
+    operands.inputs = operands.count
+    if unlikely(not result or result == Py_None):
+        return
+    if unlikely(PyTuple_CheckExact(result)):
+        for i in range(Py_SIZE(result)):
+            add_operand(operands, PyTuple_GET_ITEM(result, i))
+    else:
+        add_operand(operands, result)
+
+
+cdef inline Py_ssize_t size_of(PyArrayObject *array) noexcept nogil:
+    cdef Py_ssize_t size = 1
+    cdef int axis
+    for axis in range(PyArray_NDIM(array)):
+        size *= PyArray_DIMS(array)[axis]
+    return size
+
+
+cdef Py_ssize_t largest(Operands *operands, int first) noexcept nogil:
+    """The size of the largest operand from `first` on."""
+    cdef Py_ssize_t size = 0
+    cdef int i
+    for i in range(first, operands.count):
+        if operands.arrays[i] or i >= operands.inputs:
+            size = max(size, size_of(operands.arrays[i]) if operands.arrays[i] else 1)
+    return size
+
+
+cdef inline uint64_t step_layout(Py_ssize_t step, Py_ssize_t itemsize) noexcept nogil:
+    return (CONTIGUOUS if step == itemsize else BROADCAST if step == 0
+            else REVERSED if step < 0 else STRIDED)
+
+
+cdef uint64_t array_layout(PyArrayObject *array) noexcept nogil:
+    cdef uint64_t layout = STRIDED
+    cdef int axis
+    if not array or not PyArray_NDIM(array):
+        return BROADCAST
+    if PyArray_FLAGS(array) & (NPY_ARRAY_C_CONTIGUOUS | NPY_ARRAY_F_CONTIGUOUS):
+        return CONTIGUOUS
+    for axis in range(PyArray_NDIM(array)):
+        if PyArray_DIMS(array)[axis] > 1:
+            layout = max(layout, step_layout(PyArray_STRIDES(array)[axis], 1))
+    return layout
+
+
+cdef uint64_t array_layouts(Operands *operands) noexcept nogil:
+    cdef uint64_t layouts = 0
+    cdef int i
+    for i in range(operands.count):
+        layouts |= array_layout(operands.arrays[i]) << 2 * i
+    return layouts
+
+
+cdef Extent extent_of(PyArrayObject *array) noexcept nogil:
+    cdef Extent extent = Extent(PyArray_BYTES(array), PyArray_BYTES(array))
+    cdef Py_ssize_t reach
+    cdef int axis
+    if size_of(array):
+        extent.high += PyArray_ITEMSIZE(array)
+        for axis in range(PyArray_NDIM(array)):
+            reach = (PyArray_DIMS(array)[axis] - 1) * PyArray_STRIDES(array)[axis]
+            extent.low += min(reach, 0)
+            extent.high += max(reach, 0)
+    return extent
+
+
+cdef inline bint is_elsewhere(PyArrayObject *array, char *pointer) noexcept nogil:
+    """Whether a loop that was given `pointer` worked on a buffer or copy, and not on `array`."""
+    if not array or pointer == PyArray_BYTES(array) or not PyArray_NDIM(array):
+        return False
+    cdef Extent extent = extent_of(array)
+    return extent.low < extent.high and not extent.low <= pointer < extent.high
+
+
+cdef bint outputs_overlap(Operands *operands) noexcept nogil:
+    """Whether an output's range of memory meets an input's, which is what loops test."""
+    cdef Extent written, read
+    cdef int i, o
+    for o in range(operands.inputs, operands.count):
+        for i in range(operands.inputs if operands.arrays[o] else 0):
+            if operands.arrays[i] == operands.arrays[o]:
+                return True
+            if operands.arrays[i]:
+                written, read = extent_of(operands.arrays[o]), extent_of(operands.arrays[i])
+                if written.low < read.high and read.low < written.high:
+                    return True
+    return False
+
+
+cdef inline PyArrayObject *owner_of(PyArrayObject *array) noexcept nogil:
+    while unlikely(PyArray_BASE(array) != NULL) and PyArray_Check(PyArray_BASE(array)):
+        array = <PyArrayObject *>PyArray_BASE(array)
+    return array
+
+
+# Counts allocations by address, so that a reused address is a new block.
+cdef uint16_t generations[1 << 16]
+
+
+cdef inline uint32_t scramble(void *address) noexcept nogil:
+    return (<uint64_t>address * 0x9E3779B97F4A7C15ULL) >> 32
+
+
+cdef inline uint32_t block_of(PyArrayObject *array) noexcept nogil:
+    if not array:
+        return 0
+    cdef uint32_t scrambled = scramble(PyArray_BYTES(owner_of(array)))
+    return (scrambled + 2 * generations[scrambled >> 16]) | 1

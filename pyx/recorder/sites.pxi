@@ -1,0 +1,120 @@
+# Where a call came from: the user's line, the nearest line outside NumPy, and the region.
+
+cdef enum:
+    NUMPY_FILE = 0  # and whichloop's own
+    LIBRARY_FILE = 1
+    USER_FILE = 2
+    FILE_CACHE = 1024
+
+cdef struct Site:
+    PyObject *code
+    PyObject *library_code
+    uint32_t offset, library_offset
+
+# Path prefixes, as tuples of str.
+cdef PyObject *numpy_roots = NULL
+cdef PyObject *library_roots = NULL
+
+# Each entry owns a file name and has its kind in the low bits: one word, so that a thread without
+# the GIL can read it.
+cdef uintptr_t file_kinds[FILE_CACHE]
+
+
+def set_roots(tuple numpy, tuple library):
+    """Say which paths are NumPy's and which are other libraries'. Call it once, before tracing."""
+    global numpy_roots, library_roots
+    numpy_roots, library_roots = <PyObject *>numpy, <PyObject *>library
+    Py_INCREF(numpy_roots)
+    Py_INCREF(library_roots)
+
+
+cdef bint is_under(PyObject *file, PyObject *roots) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(Py_SIZE(roots) if roots else 0):
+        if PyUnicode_Tailmatch(file, PyTuple_GET_ITEM(roots, i), 0, 1 << 30, -1) == 1:
+            return True
+    return False
+
+
+cdef int classify_file(PyObject *file, uintptr_t *entry, bint has_gil) noexcept nogil:
+    cdef int kind = (NUMPY_FILE if is_under(file, numpy_roots)
+                     else LIBRARY_FILE if is_under(file, library_roots) else USER_FILE)
+    cdef PyObject *evicted = <PyObject *>(entry[0] & ~<uintptr_t>3)
+    if has_gil and PyUnicode_CheckExact(file):
+        Py_INCREF(file)
+        entry[0] = <uintptr_t>file | kind
+        Py_XDECREF(evicted)
+    return kind
+
+
+cdef inline int file_kind(PyObject *file, bint has_gil) noexcept nogil:
+    cdef uintptr_t *entry = &file_kinds[(<uintptr_t>file >> 4) % FILE_CACHE]
+    cdef uintptr_t kind = entry[0] ^ <uintptr_t>file
+    return classify_file(file, entry, has_gil) if unlikely(kind > 3) else <int>kind
+
+
+cdef inline Site find_site(PyThreadState *state, bint has_gil) noexcept nogil:
+    """With no user code on the stack, the nearest line outside NumPy stands for both."""
+    cdef Site site = Site(NULL, NULL, 0, 0)
+    cdef void *frame = wl_top_frame(state) if state else NULL
+    cdef int kind
+    while frame:
+        kind = file_kind(wl_code_file(wl_frame_code(frame)), has_gil)
+        if kind == USER_FILE or (kind == LIBRARY_FILE and not site.code):
+            site.code, site.offset = wl_frame_code(frame), wl_frame_offset(frame)
+            if not site.library_code:
+                site.library_code, site.library_offset = site.code, site.offset
+            if kind == USER_FILE:
+                break
+        frame = wl_frame_below(frame)
+    return site
+
+
+cdef tuple place_of(PyObject *code, int offset):
+    return (<object>code, offset) if code else None
+
+
+def position(code, int offset):
+    """The line, column, end line and end column of the instruction at `offset`; -1 if unknown."""
+    cdef int line, column, end_line, end_column
+    if not PyCode_Check(<PyObject *>code):
+        raise TypeError("expected a code object")
+    PyCode_Addr2Location(<PyCodeObject *>code, offset, &line, &column, &end_line, &end_column)
+    return line, column, end_line, end_column
+
+
+cdef object region_variable = ContextVar("whichloop.region", default=None)
+cdef PyObject *regions = NULL  # the variable, once a region has been used
+
+
+def enter_region(str name):
+    """Returns the token for leave_region(). The names of nested regions are joined by "/"."""
+    global regions
+    regions = <PyObject *>region_variable
+    outer = region_variable.get()
+    return region_variable.set(name if outer is None else f"{outer}/{name}")
+
+
+def leave_region(token):
+    try:
+        region_variable.reset(token)
+    except ValueError:
+        pass  # A generator was closed in another context, where the region was never open.
+
+
+cdef inline uint64_t region_hash() noexcept nogil:
+    """Needs the GIL."""
+    cdef PyObject *name = NULL
+    cdef uint64_t result = 0
+    if regions and PyContextVar_Get(regions, NULL, &name) == 0:
+        if name != Py_None:
+            result = PyObject_Hash(name) | 1
+        Py_XDECREF(name)
+    return result
+
+
+cdef str thread_name():
+    # threading.current_thread() would run bytecode, and register a thread that Python never made.
+    thread = getattr(threading, "_active", {}).get(PyThread_get_thread_ident())
+    name = None if thread is None else object.__getattribute__(thread, "__dict__").get("_name")
+    return name if type(name) is str else None

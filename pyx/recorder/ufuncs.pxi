@@ -1,0 +1,188 @@
+# Hooks on ufuncs: the call, the methods, and the inner loops.
+
+cdef enum:  # styles of the method hooks
+    REDUCE, REDUCEAT, OUTER, AT
+
+cdef enum:
+    ALWAYS_TIMED = 2048  # from this inner length on, two clock reads are cheap
+
+cdef object array_ufunc = sys.intern("__array_ufunc__")
+
+
+cdef void save_overwritten(Call *call, Hook *loop, int operand) noexcept nogil:
+    """Keep a few values of an input that is about to become the output."""
+    cdef Py_ssize_t i, n = call.dimensions[0], itemsize = loop.sizes[operand]
+    cdef Py_ssize_t count = min(n, 1 + n // 256, MAX_SAVED)
+    cdef Py_ssize_t step = call.steps[operand] * (n // count if count > 1 else 0)
+    cdef char *item = call.pointers[operand]
+    for i in range(count):
+        if itemsize == 8:
+            memcpy(call.saved + i * 8, item + i * step, 8)
+        else:
+            memcpy(call.saved + i * itemsize, item + i * step, itemsize)
+    call.saved_operand, call.saved_count = operand, count
+
+
+cdef inline void note_first_entry(Call *call, Hook *loop, char **pointers,
+                                  const Py_ssize_t *dimensions,
+                                  const Py_ssize_t *steps) noexcept nogil:
+    cdef int i, out = loop.nin
+    call.loop, call.saved_count = loop, 0
+    call.dimensions[0] = dimensions[0]
+    for i in range(MAX_OPERANDS):  # a fixed bound unrolls, where a variable one calls memcpy
+        if i == loop.nargs:
+            break
+        call.pointers[i], call.steps[i] = pointers[i], steps[i]
+    if unlikely(loop.style):  # a gufunc
+        memcpy(call.dimensions, dimensions, min(loop.dimensions, MAX_DIMENSIONS) * sizeof(size_t))
+        memcpy(call.steps, steps, min(loop.steps, MAX_STEPS) * sizeof(size_t))
+    elif 0 < out < min(loop.nargs, MAX_OPERANDS) and steps[out]:
+        expect_faults(call, dimensions[0] * loop.sizes[out])
+        i = 0 if pointers[0] == pointers[out] else out - 1
+        if unlikely(pointers[i] == pointers[out]) and loop.sizes[i] <= MAX_ITEM:
+            save_overwritten(call, loop, i)
+
+
+cdef void time_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *dimensions,
+                    const Py_ssize_t *steps, void *data) noexcept nogil:
+    cdef int64_t n = dimensions[0], nested = call.nested, start = ticks()
+    if unlikely(observing):
+        watch_loop(call, loop, pointers, dimensions, steps, data)
+    else:
+        (<PyUFuncGenericFunction>loop.original)(pointers, dimensions, steps, data)
+    cdef int64_t spent = ticks() - start - (call.nested - nested) - costs.clock
+    # One short call in which the thread lost the CPU must not stand for dozens.
+    if n >= ALWAYS_TIMED or loop.style or not call.timed_elements or (
+            spent * call.timed_elements < 16 * (call.timed + 16 * costs.clock) * n):
+        call.timed += spent
+        call.timed_elements += n
+    if call.thread.untimed < 0:
+        call.thread.untimed = 32 + draw(call.thread) % 64
+
+
+cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_t *steps,
+                  void *data, void *unused, Hook *loop) noexcept nogil:
+    cdef Call *call = current_call()
+    if call and not call.loop and not call.thread.paused:
+        note_first_entry(call, loop, pointers, dimensions, steps)
+    if call and call.loop == loop:
+        call.inner_calls += 1
+        call.elements += dimensions[0]
+        call.thread.untimed -= 1
+        if unlikely(call.thread.untimed < 0 or dimensions[0] >= ALWAYS_TIMED or loop.style
+                    or observing):
+            time_loop(call, loop, pointers, dimensions, steps, data)
+            return
+    (<PyUFuncGenericFunction>loop.original)(pointers, dimensions, steps, data)
+
+
+cdef void prepare_ufunc(PyUFuncObject *ufunc, Hook *op) noexcept:
+    """Hook a ufunc's loops when it is first called, and again when it has gained some."""
+    if not patched:
+        return
+    cdef Aside aside = step_aside()
+    try:
+        if not runs_python(ufunc):
+            hook_loops(ufunc, <void *>on_loop)
+        op.ready, op.ready_loops = ufunc, ufunc.ntypes
+    except MemoryError:
+        pass  # The call is still timed.
+    step_back(&aside)
+
+
+cdef inline bint runs_python(PyUFuncObject *ufunc) noexcept nogil:
+    """Whether np.frompyfunc made it. All of those share one table of loops."""
+    return strstr(ufunc.name, " (vectorized)") != NULL
+
+
+cdef bint overrides(PyObject *item) noexcept:
+    cdef PyObject *method = _PyType_Lookup(Py_TYPE(item), <PyObject *>array_ufunc)
+    return method != NULL and method != _PyType_Lookup(&PyArray_Type, <PyObject *>array_ufunc)
+
+
+cdef bint is_overridden(PyObject **args, Py_ssize_t count) noexcept:
+    """Whether NumPy handed the call to the __array_ufunc__ of an argument, or of one in out=."""
+    cdef Py_ssize_t i, j
+    for i in range(count):
+        if overrides(args[i]):
+            return True
+        for j in range(min(Py_SIZE(args[i]), MAX_OPERANDS) if PyTuple_CheckExact(args[i]) else 0):
+            if overrides(PyTuple_GET_ITEM(args[i], j)):
+                return True
+    return False
+
+
+cdef inline void read_loop(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
+    cdef Hook *loop = call.loop
+    cdef int i
+    if unlikely(not loop or loop.style):
+        outcome.layouts, outcome.elements = array_layouts(operands), largest(operands, 0)
+        return
+    outcome.elements, outcome.with_values = call.elements, not outcome.flags & FAILED
+    for i in range(min(loop.nargs, MAX_OPERANDS)):
+        outcome.layouts |= step_layout(call.steps[i], loop.sizes[i]) << 2 * i
+
+
+cdef inline void read_buffering(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
+    """For a call whose operands are the loop's, in the same order."""
+    cdef int i
+    for i in range(min(operands.count, call.loop.nargs) if call.loop else 0):
+        if unlikely(is_elsewhere(operands.arrays[i], call.pointers[i])):
+            outcome.flags |= BUFFERED
+
+
+cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, PyObject *kwnames,
+                        void *unused, Hook *op) noexcept:
+    if unlikely(op.ready != ufunc or op.ready_loops != ufunc.ntypes):
+        prepare_ufunc(ufunc, op)
+    cdef Call *call = start_call(op)
+    cdef PyObject *result = <PyObject *>op.original(ufunc, args, <void *>nargsf, kwnames, NULL)
+    if unlikely(not call):
+        return result
+    cdef Outcome outcome = stop_clock(call, op.index, not result)
+
+    cdef Py_ssize_t i, given = PyVectorcall_NARGS(nargsf)
+    cdef Py_ssize_t count = given + (Py_SIZE(kwnames) if kwnames else 0)
+    if unlikely(not call.loop) and is_overridden(args, count):
+        drop_call(call, &outcome)
+        return result
+    cdef Operands operands
+    clear_operands(&operands)
+    for i in range(min(given, ufunc.nin)):
+        add_operand(&operands, args[i])
+    add_results(&operands, result)
+    read_loop(call, &outcome, &operands)
+    read_buffering(call, &outcome, &operands)
+    if count > ufunc.nin and outputs_overlap(&operands):
+        outcome.flags |= OVERLAP
+    finish_call(call, &outcome, &operands)
+    return result
+
+
+cdef void finish_ufunc_method(Call *call, Outcome *outcome, int style, PyObject **args,
+                              Py_ssize_t count, PyObject *result) noexcept:
+    cdef Operands operands
+    cdef Py_ssize_t i
+    if not call.loop and is_overridden(args, count):
+        drop_call(call, outcome)
+        return
+    clear_operands(&operands)
+    for i in range(min(count, 1 if style == REDUCE else 3 if style == AT else 2)):
+        add_operand(&operands, args[i])
+    add_results(&operands, args[0] if style == AT and count else result)
+    read_loop(call, outcome, &operands)
+    if style == AT:
+        outcome.with_values = False
+        if not call.loop and count > 1:
+            outcome.elements = size_of(operands.arrays[1]) if operands.arrays[1] else 1
+    else:
+        if style == OUTER:
+            read_buffering(call, outcome, &operands)
+        elif call.loop and count:
+            # A reduction's loop takes the running result, the input, and the running result.
+            if is_elsewhere(operands.arrays[0], call.pointers[1]):
+                outcome.flags |= BUFFERED
+            call.saved_count = 0
+        if outputs_overlap(&operands):
+            outcome.flags |= OVERLAP
+    finish_call(call, outcome, &operands)
