@@ -24,7 +24,9 @@ def native_module(source: str) -> Extension:
         [source],
         depends=glob("pyx/*.h") + glob(f"pyx/{name}/*.h"),
         include_dirs=["pyx"],
-        extra_compile_args=["-O2", "-g0"],
+        extra_compile_args=["-O3", "-fno-tree-vectorize", "-fno-plt", "-g0"],
+        # A traced call is fast only as one function, whatever the compiler thinks of its size.
+        define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
     )
 
 

@@ -73,7 +73,7 @@ cdef void describe_routine(const Key *key, Call *call, Outcome *outcome) noexcep
         ledger = ledgers[i] + 1
         number = table_entry(ledger, key)[0]
         if call.start >= ledger.started and not number and not is_full(ledger):
-            number = describe(ledger, 0, key, call, outcome, &operands, 0)
+            number = describe(ledger, 0, key[0], call, outcome[0], operands, 0)
         if number and outcome.observed:
             keep_observation(ledger, number, call)
 

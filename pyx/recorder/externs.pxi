@@ -15,6 +15,7 @@ cdef extern from "Python.h" nogil:
         void *mp_ass_subscript
     ctypedef struct PyTypeObject:
         const char *tp_name
+        Py_ssize_t tp_basicsize
         void *tp_dealloc
         void *tp_hash
         PyMappingMethods *tp_as_mapping
@@ -150,6 +151,7 @@ cdef extern from "recorder/machine.h" nogil:
     int pthread_setspecific(pthread_key_t, const void *)
     int pthread_atfork(void *, void *, void (*)() noexcept nogil)
     void *wl_thread
+    bint likely "wl_likely"(bint)
     bint unlikely "wl_unlikely"(bint)
     int64_t ticks "wl_ticks"()
     uint64_t bit_length "wl_bit_length"(uint64_t)

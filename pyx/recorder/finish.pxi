@@ -83,17 +83,18 @@ cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexc
     return gross - event.own + costs.outside
 
 
-cdef uint32_t describe(Ledger *ledger, uint32_t number, const Key *key, Call *call,
-                       Outcome *outcome, Operands *operands, int64_t own) noexcept:
+cdef uint32_t describe(Ledger *ledger, uint32_t number, Key key, Call *call, Outcome outcome,
+                       Operands operands, int64_t own) noexcept:
     """Make the key's row if `number` is 0, and keep this call as its typical one.
 
     A row is described anew each time that its total doubles. So the typical call is drawn by time
-    spent, at a cost that grows with the logarithm of the number of calls.
+    spent, at a cost that grows with the logarithm of the number of calls. The structs come by value, so
+    that the usual path can keep them in registers.
     """
     cdef Aside aside = step_aside()
     cdef dict details = <dict>ledger.details
     try:
-        sample = describe_call(call, operands, outcome.text, outcome.with_values)
+        sample = describe_call(call, &operands, outcome.text, outcome.with_values)
         if not number:
             origin = (
                 place_of(key.code, key.offsets >> 32),
@@ -103,7 +104,7 @@ cdef uint32_t describe(Ledger *ledger, uint32_t number, const Key *key, Call *ca
             )
             entry = [origin, None, []]
             lock(&shared_lock)
-            number = 0 if is_full(ledger) else add_row(ledger, key, call)
+            number = 0 if is_full(ledger) else add_row(ledger, &key, call)
             unlock(&shared_lock)
             if not number:
                 return 0
@@ -140,15 +141,19 @@ cdef inline void finish_call(Call *call, Outcome *outcome, Operands *operands) n
     cdef int64_t tracer = fill_event(&event, call, outcome)
     cdef Ledger *ledger
     cdef uint32_t number
-    cdef int i, reads = 0
+    cdef int i
     if call.depth == 1:
         change_overlap(&overlap_with_gil, -1, outcome.end)
 
     event.reads[0] = event.reads[1] = event.reads[2] = 0
     for i in range(operands.inputs):
-        if operands.arrays[i] and reads < 3:
-            event.reads[reads] = block_of(operands.arrays[i])
-            reads += 1
+        if operands.arrays[i]:
+            if not event.reads[0]:
+                event.reads[0] = block_of(operands.arrays[i])
+            elif not event.reads[1]:
+                event.reads[1] = block_of(operands.arrays[i])
+            elif not event.reads[2]:
+                event.reads[2] = block_of(operands.arrays[i])
     i = operands.inputs
     event.writes = block_of(operands.arrays[i]) if i < operands.count else 0
 
@@ -158,7 +163,7 @@ cdef inline void finish_call(Call *call, Outcome *outcome, Operands *operands) n
             continue
         number = table_entry(ledger, &key)[0]
         if unlikely(wants_description(ledger, number, event.own)):
-            number = describe(ledger, number, &key, call, outcome, operands, event.own)
+            number = describe(ledger, number, key, call, outcome[0], operands[0], event.own)
         if unlikely(outcome.observed) and number:
             keep_observation(ledger, number, call)
         post(ledger, number, call, &event, tracer)

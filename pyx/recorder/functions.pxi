@@ -57,7 +57,7 @@ cdef inline void add_arrays(Operands *operands, PyObject **items, Py_ssize_t cou
     """Add those items that are arrays, and leave room for the result."""
     cdef Py_ssize_t i
     for i in range(min(count, 2 * MAX_OPERANDS)):
-        if items[i] != result and PyArray_Check(items[i]) and operands.count < MAX_OPERANDS - 1:
+        if items[i] != result and is_array(items[i]) and operands.count < MAX_OPERANDS - 1:
             add_operand(operands, items[i])
 
 
@@ -74,8 +74,8 @@ cdef void finish_function(Call *call, Outcome *outcome, int style, PyObject *own
     add_arrays(&operands, arguments.items, arguments.count, result)
     if style & IN_PLACE and operands.count:
         result = operands.items[0]
-    elif result and not (PyArray_Check(result) or PyArray_CheckAnyScalar(result)
-                         or PyTuple_CheckExact(result)):
+    elif result and not (is_array(result) or PyTuple_CheckExact(result)
+                         or PyArray_CheckAnyScalar(result)):
         result = NULL
     add_results(&operands, result)
     for i in range(arguments.count if style & WITH_TEXT else 0):

@@ -2,6 +2,9 @@
 #
 # A call goes into the totals and the ring in one step, so the ring may overwrite freely.
 
+cdef enum:
+    HUGE_PAGE = 2 << 20
+
 cdef enum:  # flags of a key
     BUFFERED = 1
     OVERLAP = 2
@@ -45,6 +48,7 @@ check_size(<Event *>NULL, 64)  # one cache line, laid out as naming reads it
 cdef struct Ledger:
     int64_t started
     int64_t tracer  # ticks of the tracer's own
+    void *memory
     Row *rows  # row 0 takes what does not fit
     uint32_t row_count, max_rows
     uint32_t *table  # open addressing; holds row numbers
@@ -56,7 +60,7 @@ cdef struct Ledger:
 
 cdef inline size_t ledger_bytes(Ledger *ledger) noexcept nogil:
     return (ledger.ring_size * sizeof(Event) + (ledger.max_rows + <size_t>1) * sizeof(Row)
-            + (ledger.table_mask + 1) * sizeof(uint32_t))
+            + (ledger.table_mask + 1) * sizeof(uint32_t) + HUGE_PAGE)
 
 
 cdef int open_ledger(Ledger *ledger, uint64_t ring_size, uint32_t max_rows, dict details) except -1:
@@ -68,37 +72,33 @@ cdef int open_ledger(Ledger *ledger, uint64_t ring_size, uint32_t max_rows, dict
         NULL, ledger_bytes(ledger), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
     if memory == MAP_FAILED:
         raise MemoryError(f"no room for a ring of {ring_size} events and {max_rows} rows")
-    ledger.ring = <Event *>memory
+    ledger.memory = memory
+    ledger.ring = <Event *>((<uintptr_t>memory + HUGE_PAGE - 1) & -HUGE_PAGE)
     ledger.rows = <Row *>(ledger.ring + ring_size)
     ledger.table = <uint32_t *>(ledger.rows + max_rows + 1)
     ledger.details = <PyObject *>details
-    # A short trace touches only the first pages; a long one should not fault on each of the rest.
-    if ring_size > 1024:
-        wl_prefer_huge_pages(ledger.ring + 1024, (ring_size - 1024) * sizeof(Event))
+    # With small pages, the first lap of the ring would spend more on faults than on the clock.
+    wl_prefer_huge_pages(ledger.ring, ring_size * sizeof(Event))
     return 0
 
 
 cdef void close_ledger(Ledger *ledger) noexcept:
-    if ledger.ring:
-        munmap(ledger.ring, ledger_bytes(ledger))
-        ledger.ring = NULL
+    if ledger.memory:
+        munmap(ledger.memory, ledger_bytes(ledger))
+        ledger.memory = NULL
 
 
 cdef inline uint64_t hash_key(const Key *key) noexcept nogil:
-    cdef uint64_t mixed = (
-        (key.hooks ^ key.region ^ <uint64_t>key.code << 7) * 0x9E3779B97F4A7C15ULL
-        + (key.offsets ^ <uint64_t>key.library_code << 13) * 0xD6E8FEB86659FD93ULL
-        + (key.shape ^ <uint64_t>key.path << 11) * 0xA0761D6478BD642FULL
-        + key.dtypes * 0xE7037ED1A0B428DBULL)
-    return ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL) >> 32
+    """Its top bits. The words that are left out seldom tell two keys apart on their own."""
+    return (
+        (<uint64_t>key.code + key.offsets + key.region) * 0x9E3779B97F4A7C15ULL
+        + (key.hooks + key.dtypes) * 0xD6E8FEB86659FD93ULL + key.shape * 0xA0761D6478BD642FULL) >> 43
 
 
 cdef inline bint same_key(const Key *a, const Key *b) noexcept nogil:
-    return not (
-        (a.hooks ^ b.hooks) | (a.offsets ^ b.offsets) | (a.region ^ b.region)
-        | (a.dtypes ^ b.dtypes) | (a.shape ^ b.shape) | (<uint64_t>a.code ^ <uint64_t>b.code)
-        | (<uint64_t>a.library_code ^ <uint64_t>b.library_code)
-        | (<uint64_t>a.path ^ <uint64_t>b.path))
+    return (a.hooks == b.hooks and a.offsets == b.offsets and a.shape == b.shape
+            and a.code == b.code and a.library_code == b.library_code and a.region == b.region
+            and a.dtypes == b.dtypes and a.path == b.path)
 
 
 cdef inline uint32_t *table_entry(Ledger *ledger, const Key *key) noexcept nogil:
@@ -140,8 +140,10 @@ cdef inline void post(Ledger *ledger, uint32_t number, Call *call, const Event *
         row.flops += call.flops
 
     cdef Event *slot = &ledger.ring[ledger.ring_next]
-    slot[0] = event[0]
-    slot.row = number
+    slot.row, slot.depth, slot.start, slot.duration = number, event.depth, event.start, event.duration
+    slot.own, slot.elements, slot.inner_calls = event.own, event.elements, event.inner_calls
+    slot.writes = event.writes
+    slot.reads[0], slot.reads[1], slot.reads[2] = event.reads[0], event.reads[1], event.reads[2]
     ledger.ring_next = 0 if ledger.ring_next + 1 == ledger.ring_size else ledger.ring_next + 1
     ledger.events += 1
     ledger.tracer += tracer

@@ -2,6 +2,7 @@
 #include <pthread.h>
 #include <sched.h>
 
+#define wl_likely(x) __builtin_expect(!!(x), 1)
 #define wl_unlikely(x) __builtin_expect(!!(x), 0)
 
 static inline uint64_t wl_ticks(void) {

@@ -20,6 +20,13 @@ cdef struct Extent:
     char *high
 
 
+cdef inline bint is_array(PyObject *item) noexcept nogil:
+    if likely(PyArray_CheckExact(item)):
+        return True
+    # Walking a type's bases is slow, and the size of its instances rules most types out.
+    return Py_TYPE(item).tp_basicsize >= PyArray_Type.tp_basicsize and PyArray_Check(item)
+
+
 cdef inline void clear_operands(Operands *operands) noexcept nogil:
     operands.inputs = operands.count = operands.dtypes = 0
 
@@ -29,8 +36,7 @@ cdef inline void add_operand(Operands *operands, PyObject *item) noexcept nogil:
     cdef uint64_t code
     if unlikely(operands.count == MAX_OPERANDS):
         return
-    if PyArray_CheckExact(item) or not (
-            PyFloat_CheckExact(item) or PyLong_CheckExact(item) or not PyArray_Check(item)):
+    if is_array(item):
         array = <PyArrayObject *>item
         code = min(PyArray_TYPE(array), OTHER_DTYPE)
         if unlikely(PyArray_ISBYTESWAPPED(array)):
@@ -43,6 +49,14 @@ cdef inline void add_operand(Operands *operands, PyObject *item) noexcept nogil:
     operands.items[operands.count], operands.arrays[operands.count] = item, array
     operands.dtypes = operands.dtypes << 8 | code
     operands.count += 1
+
+
+cdef inline void add_inputs(Operands *operands, PyObject **items, int count) noexcept nogil:
+    cdef int i
+    clear_operands(operands)
+    for i in range(count):
+        add_operand(operands, items[i])
+    operands.inputs = operands.count
 
 
 cdef inline void add_results(Operands *operands, PyObject *result) noexcept nogil:
@@ -65,7 +79,7 @@ cdef inline Py_ssize_t size_of(PyArrayObject *array) noexcept nogil:
     return size
 
 
-cdef Py_ssize_t largest(Operands *operands, int first) noexcept nogil:
+cdef inline Py_ssize_t largest(Operands *operands, int first) noexcept nogil:
     """The size of the largest operand from `first` on."""
     cdef Py_ssize_t size = 0
     cdef int i
@@ -75,25 +89,29 @@ cdef Py_ssize_t largest(Operands *operands, int first) noexcept nogil:
     return size
 
 
-cdef inline uint64_t step_layout(Py_ssize_t step, Py_ssize_t itemsize) noexcept nogil:
-    return (CONTIGUOUS if step == itemsize else BROADCAST if step == 0
-            else REVERSED if step < 0 else STRIDED)
+cdef inline uint64_t step_layout(Py_ssize_t step) noexcept nogil:
+    """Of an operand that is not contiguous."""
+    return BROADCAST if step == 0 else REVERSED if step < 0 else STRIDED
 
 
-cdef uint64_t array_layout(PyArrayObject *array) noexcept nogil:
-    cdef uint64_t layout = STRIDED
-    cdef int axis
+cdef inline uint64_t array_layout(PyArrayObject *array) noexcept nogil:
     if not array or not PyArray_NDIM(array):
         return BROADCAST
     if PyArray_FLAGS(array) & (NPY_ARRAY_C_CONTIGUOUS | NPY_ARRAY_F_CONTIGUOUS):
         return CONTIGUOUS
+    return scattered_layout(array)
+
+
+cdef uint64_t scattered_layout(PyArrayObject *array) noexcept nogil:
+    cdef uint64_t layout = STRIDED
+    cdef int axis
     for axis in range(PyArray_NDIM(array)):
         if PyArray_DIMS(array)[axis] > 1:
-            layout = max(layout, step_layout(PyArray_STRIDES(array)[axis], 1))
+            layout = max(layout, step_layout(PyArray_STRIDES(array)[axis]))
     return layout
 
 
-cdef uint64_t array_layouts(Operands *operands) noexcept nogil:
+cdef inline uint64_t array_layouts(Operands *operands) noexcept nogil:
     cdef uint64_t layouts = 0
     cdef int i
     for i in range(operands.count):
@@ -116,29 +134,34 @@ cdef Extent extent_of(PyArrayObject *array) noexcept nogil:
 
 cdef inline bint is_elsewhere(PyArrayObject *array, char *pointer) noexcept nogil:
     """Whether a loop that was given `pointer` worked on a buffer or copy, and not on `array`."""
-    if not array or pointer == PyArray_BYTES(array) or not PyArray_NDIM(array):
+    if not array or likely(pointer == PyArray_BYTES(array)) or not PyArray_NDIM(array):
         return False
     cdef Extent extent = extent_of(array)
     return extent.low < extent.high and not extent.low <= pointer < extent.high
 
 
-cdef bint outputs_overlap(Operands *operands) noexcept nogil:
+cdef bint extents_meet(PyArrayObject *one, PyArrayObject *other) noexcept nogil:
+    cdef Extent a = extent_of(one), b = extent_of(other)
+    return a.low < b.high and b.low < a.high
+
+
+cdef inline bint outputs_overlap(Operands *operands) noexcept nogil:
     """Whether an output's range of memory meets an input's, which is what loops test."""
-    cdef Extent written, read
+    cdef PyArrayObject *written
+    cdef PyArrayObject *read
     cdef int i, o
     for o in range(operands.inputs, operands.count):
-        for i in range(operands.inputs if operands.arrays[o] else 0):
-            if operands.arrays[i] == operands.arrays[o]:
+        for i in range(operands.inputs):
+            written, read = operands.arrays[o], operands.arrays[i]
+            if written and read and (written == read or (
+                    not PyArray_FLAGS(written) & PyArray_FLAGS(read) & NPY_ARRAY_OWNDATA
+                    and extents_meet(written, read))):
                 return True
-            if operands.arrays[i]:
-                written, read = extent_of(operands.arrays[o]), extent_of(operands.arrays[i])
-                if written.low < read.high and read.low < written.high:
-                    return True
     return False
 
 
 cdef inline PyArrayObject *owner_of(PyArrayObject *array) noexcept nogil:
-    while unlikely(PyArray_BASE(array) != NULL) and PyArray_Check(PyArray_BASE(array)):
+    while unlikely(PyArray_BASE(array) != NULL) and is_array(PyArray_BASE(array)):
         array = <PyArrayObject *>PyArray_BASE(array)
     return array
 

@@ -12,7 +12,7 @@ cdef object array_ufunc = sys.intern("__array_ufunc__")
 cdef void save_overwritten(Call *call, Hook *loop, int operand) noexcept nogil:
     """Keep a few values of an input that is about to become the output."""
     cdef Py_ssize_t i, n = call.dimensions[0], itemsize = loop.sizes[operand]
-    cdef Py_ssize_t count = min(n, 1 + n // 256, MAX_SAVED)
+    cdef Py_ssize_t count = min(n, 1 + n // 256, MAX_SAVED) if itemsize <= MAX_ITEM else 0
     cdef Py_ssize_t step = call.steps[operand] * (n // count if count > 1 else 0)
     cdef char *item = call.pointers[operand]
     for i in range(count):
@@ -23,24 +23,30 @@ cdef void save_overwritten(Call *call, Hook *loop, int operand) noexcept nogil:
     call.saved_operand, call.saved_count = operand, count
 
 
-cdef inline void note_first_entry(Call *call, Hook *loop, char **pointers,
+cdef inline void note_first_entry(Call *call, Hook *loop, int out, int nargs, char **pointers,
                                   const Py_ssize_t *dimensions,
                                   const Py_ssize_t *steps) noexcept nogil:
-    cdef int i, out = loop.nin
+    cdef int i
     call.loop, call.saved_count = loop, 0
     call.dimensions[0] = dimensions[0]
-    for i in range(MAX_OPERANDS):  # a fixed bound unrolls, where a variable one calls memcpy
-        if i == loop.nargs:
-            break
+    for i in range(min(nargs, MAX_OPERANDS)):
         call.pointers[i], call.steps[i] = pointers[i], steps[i]
-    if unlikely(loop.style):  # a gufunc
-        memcpy(call.dimensions, dimensions, min(loop.dimensions, MAX_DIMENSIONS) * sizeof(size_t))
-        memcpy(call.steps, steps, min(loop.steps, MAX_STEPS) * sizeof(size_t))
-    elif 0 < out < min(loop.nargs, MAX_OPERANDS) and steps[out]:
+    if 0 < out < min(nargs, MAX_OPERANDS) and not loop.style and steps[out]:
         expect_faults(call, dimensions[0] * loop.sizes[out])
         i = 0 if pointers[0] == pointers[out] else out - 1
-        if unlikely(pointers[i] == pointers[out]) and loop.sizes[i] <= MAX_ITEM:
+        if unlikely(pointers[i] == pointers[out]):
             save_overwritten(call, loop, i)
+
+
+cdef void note_any_first_entry(Call *call, Hook *loop, char **pointers,
+                               const Py_ssize_t *dimensions,
+                               const Py_ssize_t *steps) noexcept nogil:
+    cdef int i
+    note_first_entry(call, loop, loop.nin, loop.nargs, pointers, dimensions, steps)
+    for i in range(min(loop.dimensions, MAX_DIMENSIONS)):  # a gufunc's core has more of both
+        call.dimensions[i] = dimensions[i]
+    for i in range(min(loop.steps, MAX_STEPS)):
+        call.steps[i] = steps[i]
 
 
 cdef void time_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *dimensions,
@@ -64,7 +70,13 @@ cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_
                   void *data, void *unused, Hook *loop) noexcept nogil:
     cdef Call *call = current_call()
     if call and not call.loop and not call.thread.paused:
-        note_first_entry(call, loop, pointers, dimensions, steps)
+        # Constant counts let the compiler unroll the usual cases.
+        if loop.steps == 3 and loop.nin == 2:
+            note_first_entry(call, loop, 2, 3, pointers, dimensions, steps)
+        elif loop.steps == 2 and loop.nin == 1:
+            note_first_entry(call, loop, 1, 2, pointers, dimensions, steps)
+        else:
+            note_any_first_entry(call, loop, pointers, dimensions, steps)
     if call and call.loop == loop:
         call.inner_calls += 1
         call.elements += dimensions[0]
@@ -112,23 +124,56 @@ cdef bint is_overridden(PyObject **args, Py_ssize_t count) noexcept:
     return False
 
 
-cdef inline void read_loop(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
-    cdef Hook *loop = call.loop
+cdef inline void read_steps(Call *call, Outcome *outcome, int nargs) noexcept nogil:
     cdef int i
-    if unlikely(not loop or loop.style):
-        outcome.layouts, outcome.elements = array_layouts(operands), largest(operands, 0)
-        return
     outcome.elements, outcome.with_values = call.elements, not outcome.flags & FAILED
-    for i in range(min(loop.nargs, MAX_OPERANDS)):
-        outcome.layouts |= step_layout(call.steps[i], loop.sizes[i]) << 2 * i
+    for i in range(min(nargs, MAX_OPERANDS)):
+        if unlikely(call.steps[i] != call.loop.sizes[i]):
+            outcome.layouts |= step_layout(call.steps[i]) << 2 * i
 
 
-cdef inline void read_buffering(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
+cdef inline void read_loop(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
+    if call.loop and not call.loop.style:
+        read_steps(call, outcome, call.loop.nargs)
+    else:
+        outcome.layouts, outcome.elements = array_layouts(operands), largest(operands, 0)
+
+
+cdef inline void read_buffering(Call *call, Outcome *outcome, Operands *operands,
+                                int nargs) noexcept nogil:
     """For a call whose operands are the loop's, in the same order."""
     cdef int i
-    for i in range(min(operands.count, call.loop.nargs) if call.loop else 0):
+    for i in range(min(operands.count, nargs)):
         if unlikely(is_elsewhere(operands.arrays[i], call.pointers[i])):
             outcome.flags |= BUFFERED
+
+
+cdef inline void finish_elementwise(Call *call, Outcome *outcome, PyObject **args, int nin,
+                                    Py_ssize_t count, PyObject *result) noexcept:
+    """The usual call, with one result. A constant `nin` lets the compiler unroll all of it."""
+    cdef Operands operands
+    add_inputs(&operands, args, nin)
+    add_operand(&operands, result)
+    read_steps(call, outcome, nin + 1)
+    read_buffering(call, outcome, &operands, nin + 1)
+    if count > nin and outputs_overlap(&operands):
+        outcome.flags |= OVERLAP
+    finish_call(call, outcome, &operands)
+
+
+cdef void finish_ufunc(Call *call, Outcome outcome, PyObject **args, int nin, Py_ssize_t count,
+                       PyObject *result) noexcept:
+    cdef Operands operands
+    if not call.loop and is_overridden(args, count):
+        drop_call(call, &outcome)
+        return
+    add_inputs(&operands, args, nin)
+    add_results(&operands, result)
+    read_loop(call, &outcome, &operands)
+    read_buffering(call, &outcome, &operands, call.loop.nargs if call.loop else 0)
+    if count > nin and outputs_overlap(&operands):
+        outcome.flags |= OVERLAP
+    finish_call(call, &outcome, &operands)
 
 
 cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, PyObject *kwnames,
@@ -141,34 +186,25 @@ cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, Py
         return result
     cdef Outcome outcome = stop_clock(call, op.index, not result)
 
-    cdef Py_ssize_t i, given = PyVectorcall_NARGS(nargsf)
+    cdef Py_ssize_t given = PyVectorcall_NARGS(nargsf)
     cdef Py_ssize_t count = given + (Py_SIZE(kwnames) if kwnames else 0)
-    if unlikely(not call.loop) and is_overridden(args, count):
-        drop_call(call, &outcome)
-        return result
-    cdef Operands operands
-    clear_operands(&operands)
-    for i in range(min(given, ufunc.nin)):
-        add_operand(&operands, args[i])
-    add_results(&operands, result)
-    read_loop(call, &outcome, &operands)
-    read_buffering(call, &outcome, &operands)
-    if count > ufunc.nin and outputs_overlap(&operands):
-        outcome.flags |= OVERLAP
-    finish_call(call, &outcome, &operands)
+    cdef int operands = call.loop.steps if call.loop and result and given >= ufunc.nin else 0
+    if operands == 3 and ufunc.nin == 2 and not call.loop.style:
+        finish_elementwise(call, &outcome, args, 2, count, result)
+    elif operands == 2 and ufunc.nin == 1 and not call.loop.style:
+        finish_elementwise(call, &outcome, args, 1, count, result)
+    else:
+        finish_ufunc(call, outcome, args, min(given, ufunc.nin), count, result)
     return result
 
 
 cdef void finish_ufunc_method(Call *call, Outcome *outcome, int style, PyObject **args,
                               Py_ssize_t count, PyObject *result) noexcept:
     cdef Operands operands
-    cdef Py_ssize_t i
     if not call.loop and is_overridden(args, count):
         drop_call(call, outcome)
         return
-    clear_operands(&operands)
-    for i in range(min(count, 1 if style == REDUCE else 3 if style == AT else 2)):
-        add_operand(&operands, args[i])
+    add_inputs(&operands, args, min(count, 1 if style == REDUCE else 3 if style == AT else 2))
     add_results(&operands, args[0] if style == AT and count else result)
     read_loop(call, outcome, &operands)
     if style == AT:
@@ -176,8 +212,8 @@ cdef void finish_ufunc_method(Call *call, Outcome *outcome, int style, PyObject 
         if not call.loop and count > 1:
             outcome.elements = size_of(operands.arrays[1]) if operands.arrays[1] else 1
     else:
-        if style == OUTER:
-            read_buffering(call, outcome, &operands)
+        if call.loop and style == OUTER:
+            read_buffering(call, outcome, &operands, call.loop.nargs)
         elif call.loop and count:
             # A reduction's loop takes the running result, the input, and the running result.
             if is_elsewhere(operands.arrays[0], call.pointers[1]):
