@@ -1,0 +1,84 @@
+# What the functions share.
+#
+# Each function has a core, `NAME_core(x, y, &rare)`, which has no branches. It marks in `rare` the
+# lanes that it cannot do; it may return anything for them, and may raise any floating-point flag.
+# `NAME_rare(x, y, lanes)` then redoes those lanes, and raises the flags that the user is to see.
+
+from libc.math cimport INFINITY, isfinite
+
+ctypedef double (*Unary)(double) noexcept nogil
+ctypedef double (*Binary)(double, double) noexcept nogil
+
+
+# The value hi + lo, for about twice the precision.
+cdef struct Pair:
+    V hi
+    V lo
+
+
+cdef inline V magnitude(V x) noexcept nogil:
+    return from_bits(bits(x) & ~SIGN)
+
+
+cdef inline V times_sign(V value, V x) noexcept nogil:
+    return from_bits(bits(value) ^ (bits(x) & SIGN))
+
+
+cdef inline V with_sign(V value, V x) noexcept nogil:
+    return from_bits((bits(value) & ~SIGN) | (bits(x) & SIGN))
+
+
+cdef inline V entry(const real *table, U index) noexcept nogil:
+    return lookup(table, index, 16)
+
+
+cdef inline Pair ordered_sum(V a, V b) noexcept nogil:
+    """a + b exactly, if |a| >= |b| or a is a multiple of b's last place."""
+    cdef V total = a + b
+    return Pair(total, (a - total) + b)
+
+
+cdef inline Pair exact_sum(V a, V b) noexcept nogil:
+    cdef V total = a + b
+    cdef V part = total - a
+    return Pair(total, (a - (total - part)) + (b - part))
+
+
+cdef inline Pair exact_product(V a, V b) noexcept nogil:
+    cdef V product = a * b
+    return Pair(product, fused(a, b, -product))
+
+
+cdef inline Pair exact_mad(V a, V b, V c) noexcept nogil:
+    """a * b + c, if c is zero or the result is within a factor of about two of it."""
+    cdef V total = mad(a, b, c)
+    return Pair(total, fused(a, b, c - total))
+
+
+cdef inline V fold_below(V x, real edge) noexcept nogil:
+    """Make the values below a domain's edge one value, which libm is then asked about once."""
+    cdef M number = ~outside(magnitude(x), 0, <real>INFINITY)
+    return choose(less(choose(number, x, edge), edge), edge - 1, x)
+
+
+cdef inline V by_libm(Unary unary, Binary binary, V x, V y, M lanes) noexcept nogil:
+    """One call for each distinct argument: rare values tend to be one value, repeated."""
+    cdef V result = x
+    cdef M same
+    cdef int i
+    cdef real value
+    while lane_set(lanes):
+        i = lowest_bit(lane_set(lanes))
+        value = binary(lane(x, i), lane(y, i)) if unary == NULL else unary(lane(x, i))
+        same = same_bits(x, lane(x, i)) & same_bits(y, lane(y, i))
+        result = choose(same, value, result)
+        lanes &= ~same
+    return result
+
+
+cdef V each_lane(Unary function, V x, M lanes) noexcept nogil:
+    return by_libm(function, NULL, x, x, lanes)
+
+
+cdef V each_pair(Binary function, V x, V y, M lanes) noexcept nogil:
+    return by_libm(NULL, function, x, y, lanes)

@@ -1,0 +1,127 @@
+# sin, cos and tan.
+#
+# |x| = k pi / 16 + r, with pi in three floats and r as a pair; past TRIG_LIMIT, with as many bits
+# of pi as x needs. A table holds the sine and cosine of the 16 steps of a half turn, and the
+# addition formulas do the rest.
+
+from libc.string cimport memcpy
+
+cdef extern from *:
+    ctypedef unsigned long long uint128 "unsigned __int128"
+
+cdef struct Angle:
+    U steps  # k, in the lowest bits
+    Pair r
+
+
+cdef inline Angle reduce_near(V x, int extra_steps, M *rare) noexcept nogil:
+    cdef V a = magnitude(x)
+    cdef V z = mad(a, INV_STEP, ROUNDER + extra_steps)
+    cdef V k = z - (ROUNDER + extra_steps)
+    cdef Pair second = exact_product(k, splat(-STEP_2))
+    cdef Angle angle
+    angle.steps = bits(z)
+    angle.r = ordered_sum(fused(k, -STEP_1, a), second.hi)
+    angle.r.lo += mad(k, -STEP_3, second.lo)
+    rare[0] = less(TRIG_LIMIT, a)
+    return angle
+
+
+cdef inline uint64_t turn_bits(int start) noexcept nogil:
+    """64 bits of 1 / (2 pi), counted from 64 places before the point."""
+    cdef const uint64_t *words = &INV_TURN_BITS[start >> 6]
+    return words[0] << (start & 63) | words[1] >> 1 >> (~start & 63)
+
+
+cdef inline uint128 turn_fraction(double x) noexcept nogil:
+    """The 128 bits after the point of |x| / (2 pi). Bits that make only whole turns are skipped."""
+    cdef uint64_t pattern
+    memcpy(&pattern, &x, 8)
+    cdef uint64_t whole = (pattern << 12 >> 12) | <uint64_t>1 << 52
+    cdef int start = (pattern << 1 >> 53) - 1075 + 64
+    cdef uint128 fraction = <uint128>whole * turn_bits(start + 64)
+    fraction += <uint128>(whole * turn_bits(start)) << 64
+    if not SINGLE:
+        fraction += <uint128>whole * turn_bits(start + 128) >> 64
+    return fraction
+
+
+cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
+    cdef real parts[3][LANES]  # whole steps, and the rest of a step as a pair
+    cdef unsigned left = lane_set(lanes)
+    cdef uint128 fraction
+    cdef double top, middle, rest
+    cdef int i
+    for i in range(3):
+        store(parts[i], splat(0))
+    while left:
+        i = lowest_bit(left)
+        left &= left - 1
+        fraction = turn_fraction(lane(x, i))
+        parts[0][i] = <int>((fraction >> 122) + 1 >> 1)
+        top = (<int64_t>(fraction >> 59) >> 11) * 2.0**-53
+        middle = <int64_t>(<uint64_t>(fraction >> 6) >> 11) * 2.0**-106
+        rest = <int64_t>(<uint64_t>fraction & 0x1ffff) * 2.0**-123
+        parts[1][i] = top + middle
+        parts[2][i] = top - parts[1][i] + middle + rest
+    cdef V not_finite = choose(lanes, x, 0) * 0  # NaN and "invalid" for an infinity
+    cdef V step = load(parts[1]) + not_finite
+    cdef Angle angle
+    angle.steps = bits(load(parts[0]) + (ROUNDER + extra_steps))
+    angle.r = exact_product(step, splat(STEP_1))
+    angle.r.lo += mad(step, STEP_2, load(parts[2]) * STEP_1)
+    return angle
+
+
+cdef inline V sine_of(Angle angle) noexcept nogil:
+    cdef V r = angle.r.hi
+    cdef V sine = entry(SIN_HI, angle.steps)
+    cdef V cosine = entry(COS_HI, angle.steps)
+    cdef V square = r * r
+    cdef Pair line = exact_mad(cosine, r, sine)
+    cdef V curve = mad(cosine * r, polynomial(square, SIN_POLY), sine * polynomial(square, COS_POLY))
+    cdef V lows = mad(entry(COS_LO, angle.steps), r, entry(SIN_LO, angle.steps))
+    cdef V result = line.hi + mad(square, curve, mad(cosine, angle.r.lo, lows) + line.lo)
+    return times_sign(result, from_bits(angle.steps << (SIGN_SHIFT - 4)))
+
+
+cdef inline V tangent_of(Angle angle) noexcept nogil:
+    """(s + c tan r) / (c - s tan r). TAN_LEAN is the angle by which rounding turned (c, s)."""
+    cdef V r = angle.r.hi
+    cdef V sine = entry(SIN_HI, angle.steps)
+    cdef V cosine = entry(COS_HI, angle.steps)
+    cdef V square = r * r
+    cdef V excess = mad(
+        square * r, polynomial(square, TAN_POLY), angle.r.lo - entry(TAN_LEAN, angle.steps)
+    )
+    cdef Pair above = exact_mad(cosine, r, sine)
+    cdef Pair below = exact_mad(-sine, r, cosine)
+    above.lo = mad(cosine, excess, above.lo)
+    below.lo = mad(-sine, excess, below.lo)
+    cdef V inverse = 1 / (below.hi + below.lo)
+    cdef V q = (above.hi + above.lo) * inverse
+    return mad(mad(-q, below.lo, fused(-q, below.hi, above.hi) + above.lo), inverse, q)
+
+
+cdef inline V sin_core(V x, V y, M *rare) noexcept nogil:
+    return times_sign(sine_of(reduce_near(x, 0, rare)), x)
+
+
+cdef inline V cos_core(V x, V y, M *rare) noexcept nogil:
+    return sine_of(reduce_near(x, 8, rare))
+
+
+cdef inline V tan_core(V x, V y, M *rare) noexcept nogil:
+    return times_sign(tangent_of(reduce_near(x, 0, rare)), x)
+
+
+cdef V sin_rare(V x, V y, M lanes) noexcept nogil:
+    return times_sign(sine_of(reduce_far(x, 0, lanes)), x)
+
+
+cdef V cos_rare(V x, V y, M lanes) noexcept nogil:
+    return sine_of(reduce_far(x, 8, lanes))
+
+
+cdef V tan_rare(V x, V y, M lanes) noexcept nogil:
+    return times_sign(tangent_of(reduce_far(x, 0, lanes)), x)

@@ -1,0 +1,58 @@
+# The vector layer. Cython takes V, U and M for scalars, and the C compiler applies their operators
+# lane by lane. Here a scalar may stand for any V argument; elsewhere, splat() it.
+
+cdef extern from "vector/vector.h" nogil:
+    ctypedef double real                # float or double
+    ctypedef unsigned long long word    # an integer of the same width
+    ctypedef double V                   # LANES reals
+    ctypedef unsigned long long U       # LANES words
+    ctypedef unsigned int M             # LANES truth values; combine with &, | and ~
+
+    enum:
+        SINGLE
+        LANES
+        VECTOR_BYTES
+        FRACTION_BITS
+        SIGN_SHIFT
+    const word SIGN
+
+    bint seldom(bint condition)
+    int lowest_bit "__builtin_ctz"(unsigned value)
+
+    V splat(real a)
+    U bits(V a)
+    V from_bits(U a)
+    real lane(V a, int i)
+    V reverse(V a)
+    real max_of_lanes(V a)
+    real sum_of_lanes(V a)
+
+    V load(const real *p)
+    V load_alternate(const real *p)     # p[0], p[2], ...; reads nothing past the last of them
+    V load_strided(const char *p, Py_ssize_t step)
+    V load_lanes(const real *p, M mask, V fill)
+    void store(real *p, V a)
+    void store_lanes(real *p, M mask, V a)
+    V lookup(const real *table, U index, int size)  # table[index % size]; size is 16 or 32
+
+    V mad(V a, V b, V c)                # a * b + c, rounded once or twice
+    V fused(V a, V b, V c)              # a * b + c with an exact product; slow on the baseline
+    V polynomial(V x, const real *coefficients)     # a whole array, lowest power first
+    V root(V a)
+    V rough_inverse(V a)                # 1 / a to 14 bits or more
+    V exponent(V a)                     # floor(log2(a)) for a positive, normal a
+    V at_most(V a, V limit)             # a NaN in `a` passes through
+    V at_least(V a, V limit)
+
+    M less(V a, V b)                    # false for NaN
+    M differs(V a, V b)                 # true for NaN
+    M same_bits(V a, V b)
+    M outside(V a, V low, V high)       # for positive bounds; true for NaN
+    M first_lanes(Py_ssize_t n)
+    M no_lanes()
+    unsigned lane_set(M mask)           # bit i is lane i
+    V choose(M mask, V if_true, V if_false)
+
+    unsigned read_flags()               # the floating-point exception flags
+    void restore_flags(unsigned saved)
+    V opaque(V a)                       # keeps the arithmetic on `a` on its side of the above

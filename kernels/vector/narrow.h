@@ -1,0 +1,113 @@
+/* X86_V3, NEON and the baseline: the compiler's generic vectors, and intrinsics where they fall short. */
+typedef BY_TYPE(int32_t, int64_t) M __attribute__((vector_size(VECTOR_BYTES)));
+
+#define no_lanes() ((M){0})
+INLINE M v_less(V a, V b) { return (M)(a < b); }
+INLINE M v_differs(V a, V b) { return (M)(a != b); }
+INLINE M v_same_bits(U a, U b) { return (M)(a == b); }
+INLINE M v_above(U a, U b) { return (M)(a > b); }
+INLINE V rough_inverse(V a) { return 1 / a; }
+
+INLINE V exponent(V a) {
+    const real unit = (word)1 << FRACTION_BITS;
+    return from_bits(bits(a) >> FRACTION_BITS | bits(unit)) - (unit + BIAS);
+}
+
+#if VECTOR_BYTES == 32
+#include <immintrin.h>
+#define OP(name) BY_TYPE(_mm256_##name##_ps, _mm256_##name##_pd)
+#define v_mad OP(fmadd)
+#define v_fused OP(fmadd)
+#define root OP(sqrt)
+INLINE V v_choose(M mask, V a, V b) { return OP(blendv)(b, a, (V)mask); }
+INLINE void store_lanes(real *p, M mask, V a) { OP(maskstore)(p, (__m256i)mask, a); }
+INLINE V v_load_lanes(const real *p, M mask, V fill) {
+    return v_choose(mask, OP(maskload)(p, (__m256i)mask), fill);
+}
+#else
+#define MASKED(i) mask[i] ? p[i] : fill[i]
+INLINE V v_choose(M mask, V a, V b) { return (V)((mask & (M)a) | (~mask & (M)b)); }
+INLINE V v_load_lanes(const real *p, M mask, V fill) { return (V){EACH_LANE(MASKED)}; }
+INLINE void store_lanes(real *p, M mask, V a) {
+    for (int i = 0; i < LANES; i++) if (mask[i]) p[i] = a[i];
+}
+#endif
+
+#ifdef WHICHLOOP_NEON
+#include <arm_neon.h>
+#define OP(name) BY_TYPE(name##q_f32, name##q_f64)
+#define v_mad(a, b, c) OP(vfma)(c, a, b)
+#define v_fused v_mad
+#define root OP(vsqrt)
+#define v_at_most OP(vmin)
+#define v_at_least OP(vmax)
+#define LANE_BIT(i) 1 << i
+INLINE unsigned lane_set(M mask) {
+    return BY_TYPE(vaddvq_s32, vaddvq_s64)(mask & (M){EACH_LANE(LANE_BIT)});
+}
+#elif defined(__SSE2__)
+#if VECTOR_BYTES == 16
+#include <emmintrin.h>
+#define OP(name) BY_TYPE(_mm_##name##_ps, _mm_##name##_pd)
+#define root OP(sqrt)
+#endif
+INLINE V v_at_most(V a, V limit) { return OP(min)(limit, a); }
+INLINE V v_at_least(V a, V limit) { return OP(max)(limit, a); }
+INLINE unsigned lane_set(M mask) { return OP(movemask)((V)mask); }
+#else
+#define ROOT(i) BY_TYPE(__builtin_sqrtf, __builtin_sqrt)(a[i])
+INLINE V root(V a) { return (V){EACH_LANE(ROOT)}; }
+INLINE V v_at_most(V a, V limit) { return v_choose(v_less(limit, a), limit, a); }
+INLINE V v_at_least(V a, V limit) { return v_choose(v_less(a, limit), limit, a); }
+INLINE unsigned lane_set(M mask) {
+    unsigned set = 0;
+    for (int i = 0; i < LANES; i++) set |= mask[i] & 1 << i;
+    return set;
+}
+#endif
+
+#ifndef v_fused
+INLINE V v_mad(V a, V b, V c) { return a * b + c; }
+/* No fused multiply-add: form the product exactly, in a wider type or from half-width pieces. */
+INLINE V v_fused(V a, V b, V c) {
+#if SINGLE
+    typedef double wide __attribute__((vector_size(2 * VECTOR_BYTES)));
+#define WIDEN(v) __builtin_convertvector(v, wide)
+    return __builtin_convertvector(WIDEN(a) * WIDEN(b) + WIDEN(c), V);
+#else
+    const word upper = ~(word)0 << 27;
+    V a1 = from_bits(bits(a) & upper), a2 = a - a1;
+    V b1 = from_bits(bits(b) & upper), b2 = b - b1;
+    V product = a * b, product_error = a1 * b1 - product + a1 * b2 + a2 * b1 + a2 * b2;
+    V sum = product + c, part = sum - product;
+    return sum + ((product - (sum - part)) + (c - part) + product_error);
+#endif
+}
+#endif
+
+INLINE V lookup(const real *table, U index, int size) {
+#if SINGLE && VECTOR_BYTES == 32
+    V low = OP(permutevar8x32)(load(table), (__m256i)index);
+    V high = OP(permutevar8x32)(load(table + 8), (__m256i)index);
+    return v_choose((M)(index << 28), high, low);  /* float32 tables all have 16 entries */
+#elif SINGLE && defined(WHICHLOOP_NEON)
+    U bytes = (index & 15) * 0x04040404 + 0x03020100;
+    return (V)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)bytes);
+#else
+#define ENTRY(i) table[index[i]]
+    index &= size - 1;
+    return (V){EACH_LANE(ENTRY)};
+#endif
+}
+
+INLINE real max_of_lanes(V a) {
+    real largest = a[0];
+    for (int i = 1; i < LANES; i++) largest = a[i] > largest ? a[i] : largest;
+    return largest;
+}
+
+INLINE real sum_of_lanes(V a) {
+    real sum = a[0];
+    for (int i = 1; i < LANES; i++) sum += a[i];
+    return sum;
+}

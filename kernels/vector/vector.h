@@ -1,0 +1,110 @@
+/* The vector layer: one float type (SINGLE is 1 or 0) on one target. vector.pxi documents it. */
+#ifndef WHICHLOOP_VECTOR_H
+#define WHICHLOOP_VECTOR_H
+#include <stddef.h>
+#include <stdint.h>
+
+#define INLINE static inline __attribute__((always_inline))
+#define seldom(condition) __builtin_expect(!!(condition), 0)
+
+#if SINGLE
+typedef float real;
+typedef uint32_t word;
+#define FRACTION_BITS 23
+#define BIAS 127
+#define BY_TYPE(for_single, for_double) for_single
+#else
+typedef double real;
+typedef uint64_t word;
+#define FRACTION_BITS 52
+#define BIAS 1023
+#define BY_TYPE(for_single, for_double) for_double
+#endif
+#define SIGN_SHIFT (8 * (int)sizeof(real) - 1)
+#define SIGN ((word)1 << SIGN_SHIFT)
+#define LANES (VECTOR_BYTES / BY_TYPE(4, 8))
+
+typedef real V __attribute__((vector_size(VECTOR_BYTES)));
+typedef word U __attribute__((vector_size(VECTOR_BYTES)));
+typedef real unaligned __attribute__((vector_size(VECTOR_BYTES), aligned(1), may_alias));
+
+#if LANES == 2
+#define EACH_LANE(f) f(0), f(1)
+#elif LANES == 4
+#define EACH_LANE(f) f(0), f(1), f(2), f(3)
+#elif LANES == 8
+#define EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7)
+#else
+#define EACH_LANE(f) f(0), f(1), f(2), f(3), f(4), f(5), f(6), f(7), \
+    f(8), f(9), f(10), f(11), f(12), f(13), f(14), f(15)
+#endif
+
+INLINE V v_itself(V a) { return a; }
+INLINE V v_repeated(real a) { return a - (V){0}; }
+#define splat(a) _Generic((a), float: v_repeated, double: v_repeated, default: v_itself)(a)
+#define bits(a) ((U)splat(a))
+#define from_bits(a) ((V)((a) | (U){0}))
+#define load(p) ((V)*(const unaligned *)(p))
+#define store(p, a) (*(unaligned *)(p) = (a))
+#define lane(a, i) ((a)[i])
+
+#define POSITION(i) i
+#define MIRRORED(i) LANES - 1 - i
+#define ALTERNATE(i) 2 * i + (2 * i >= LANES)
+#define STRIDED(i) *(const real *)(p + i * step)
+#ifdef __clang__
+#define SHUFFLE(a, b, order) __builtin_shufflevector(a, b, EACH_LANE(order))
+#else
+#define SHUFFLE(a, b, order) __builtin_shuffle(a, b, (U){EACH_LANE(order)})
+#endif
+INLINE V reverse(V a) { return SHUFFLE(a, a, MIRRORED); }
+INLINE V load_alternate(const real *p) { return SHUFFLE(load(p), load(p + LANES - 1), ALTERNATE); }
+INLINE V load_strided(const char *p, ptrdiff_t step) { return (V){EACH_LANE(STRIDED)}; }
+
+#if VECTOR_BYTES == 64
+#include "avx512.h"
+#else
+#include "narrow.h"
+#endif
+
+#define mad(a, b, c) v_mad(splat(a), splat(b), splat(c))
+#define fused(a, b, c) v_fused(splat(a), splat(b), splat(c))
+#define less(a, b) v_less(splat(a), splat(b))
+#define differs(a, b) v_differs(splat(a), splat(b))
+#define same_bits(a, b) v_same_bits(bits(a), bits(b))
+#define choose(mask, a, b) v_choose(mask, splat(a), splat(b))
+#define at_most(a, limit) v_at_most(a, splat(limit))
+#define at_least(a, limit) v_at_least(a, splat(limit))
+#define outside(a, low, high) v_above(bits(a) - bits(low), bits(high) - bits(low))
+#define first_lanes(n) less(((V){EACH_LANE(POSITION)}), (real)(n))
+#define load_lanes(p, mask, fill) v_load_lanes(p, mask, splat(fill))
+
+#define polynomial(x, c) v_horner(x, c, sizeof(c) / sizeof(real))
+INLINE V v_horner(V x, const real *c, int terms) {
+    V sum = splat(c[terms - 1]);
+#pragma GCC unroll 16
+    for (int i = terms - 2; i >= 0; i--) sum = mad(sum, x, c[i]);
+    return sum;
+}
+
+INLINE V opaque(V a) {
+    __asm__ volatile("" : "+m"(a) : : "memory");
+    return a;
+}
+
+#ifdef __SSE2__
+#include <xmmintrin.h>
+#define read_flags() _mm_getcsr()
+INLINE void restore_flags(unsigned saved) {
+    const unsigned reported = _MM_EXCEPT_MASK & ~(_MM_EXCEPT_INEXACT | _MM_EXCEPT_DENORM);
+    if (seldom((_mm_getcsr() ^ saved) & reported)) _mm_setcsr(saved);
+}
+#else
+#include <fenv.h>
+#define read_flags() fetestexcept(FE_ALL_EXCEPT)
+INLINE void restore_flags(unsigned saved) {
+    int raised = fetestexcept(FE_ALL_EXCEPT & ~FE_INEXACT) & ~saved;
+    if (seldom(raised)) feclearexcept(raised);
+}
+#endif
+#endif
