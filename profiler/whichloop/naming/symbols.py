@@ -22,6 +22,7 @@ _SYMBOL = np.dtype(
 )  # fmt: skip
 _RELOCATION = np.dtype([("slot", "u8"), ("info", "u8"), ("addend", "i8")])
 _STT_FUNC = 2
+_USUAL_UNWIND_ENCODING = b"\x01\x1b\x03\x3b"  # pairs of 32-bit offsets from the table's header
 
 
 class Symbol(NamedTuple):
@@ -40,7 +41,8 @@ class Library:
         elf = ELFFile(self._image)  # type: ignore[arg-type]
         if elf.elfclass != 64:
             raise ELFError("not a 64-bit file")
-        loads = [s.header for s in elf.iter_segments("PT_LOAD")]
+        self._segments = [segment.header for segment in elf.iter_segments()]
+        loads = [s for s in self._segments if s.p_type == "PT_LOAD"]
         self._bias = start - (loads[0].p_vaddr & -mmap.PAGESIZE)
         self.end = self._bias + max(s.p_vaddr + s.p_memsz for s in loads)
         # Headers alone: making pyelftools' section objects would parse whole hash tables.
@@ -55,6 +57,21 @@ class Library:
         offset = address - self._bias
         at = int(starts.searchsorted(offset, "right")) - 1
         return _demangle(self._text(names[at])) if at >= 0 and offset < ends[at] else None
+
+    def start_of(self, address: int) -> int:
+        """Where the function that contains `address` starts, even if stripped; 0 if not known."""
+        at = int(self._unwound.searchsorted(address, "right"))
+        return int(self._unwound[at - 1]) if at else 0
+
+    @cached_property
+    def _unwound(self) -> NDArray[np.int64]:
+        """The start of each function, from the sorted table that unwinders search."""
+        for segment in self._segments:
+            if segment.p_type == "PT_GNU_EH_FRAME":
+                words = np.frombuffer(self._image, "i4", segment.p_filesz // 4, segment.p_offset)
+                if words[:1].tobytes() == _USUAL_UNWIND_ENCODING:
+                    return words[3::2].astype(np.int64) + (self._bias + segment.p_vaddr)
+        return np.empty(0, np.int64)
 
     @cached_property
     def imports(self) -> dict[int, str]:

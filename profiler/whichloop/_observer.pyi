@@ -1,0 +1,13 @@
+from collections.abc import Callable
+
+import numpy as np
+
+# The fields of naming.evidence.Observation, or the reason why nothing was seen.
+_Seen = tuple[bytes, bool, tuple[int, int], bytes, bytes] | str
+
+SHORT_LOOP: int
+UNSUPPORTED: str | None
+
+def observe_call(function: Callable[[], object]) -> _Seen: ...
+def loop_address(ufunc: np.ufunc, index: int) -> int: ...
+def observe_loop(ufunc: np.ufunc, index: int, operands: list[np.ndarray]) -> _Seen: ...

@@ -1,0 +1,120 @@
+"""What this CPU, this NumPy and this build of whichloop can do."""
+
+from __future__ import annotations
+
+import importlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy._core._multiarray_umath import __cpu_baseline__, __cpu_dispatch__, __cpu_features__
+from threadpoolctl import threadpool_info
+
+from whichloop import _observer
+from whichloop.naming import worker
+from whichloop.naming.symbols import symbol_at
+
+_WIDTH = 100
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Feature:
+    """Compares equal to its name, and is true if it is enabled."""
+
+    name: str
+    enabled: bool
+    group: str
+    detail: str | None = None  # what it is, or why it is missing
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"{'✔' if self.enabled else '✖'} {self.name}"
+
+    def __bool__(self) -> bool:
+        return self.enabled
+
+
+@dataclass(frozen=True, slots=True)
+class Features:
+    """Prints as a list of ✔ and ✖. As a collection it is the names of the enabled features."""
+
+    all: tuple[Feature, ...]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys(each.name for each in self.all if each.enabled))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __contains__(self, name: object) -> bool:
+        return str(name).upper() in map(str.upper, self)
+
+    def __getitem__(self, name: str) -> Feature:
+        found = [each for each in self.all if each.name.upper() == name.upper()]
+        if not found:
+            known = ", ".join(dict.fromkeys(each.name for each in self.all))
+            raise KeyError(f"no feature is called {name!r}; there are {known}")
+        return max(found, key=bool)
+
+    def __repr__(self) -> str:
+        lines: list[str] = []
+        group, full = None, True
+        for each in self.all:
+            if each.group != group:
+                group, full = each.group, True
+                lines.append(group)
+            text = f"  {each!r}: {each.detail}" if each.detail else f"  {each!r}"
+            if full or each.detail or len(lines[-1] + text) > _WIDTH:
+                lines.append("")
+            lines[-1] += text
+            full = bool(each.detail)
+        return "\n".join(lines)
+
+
+def features() -> Features:
+    """The CPU's features, NumPy's and our targets, BLAS and LAPACK, and what works here."""
+    return Features((*_cpu(), *_numpy_targets(), *_kernels(), *_linear_algebra(), *_abilities()))
+
+
+def _cpu() -> Iterator[Feature]:
+    # NumPy lists every architecture's features, one family after another.
+    names = list(__cpu_features__)
+    starts = [i for i, name in enumerate(names) if name in ("MMX", "VSX", "VX", "NEON", "RVV")]
+    for start, end in zip([0, *starts], [*starts, len(names)], strict=True):
+        if any(__cpu_features__[name] for name in names[start:end]):
+            for name in names[start:end]:
+                yield Feature(name, __cpu_features__[name], "CPU features, as NumPy sees them")
+
+
+def _numpy_targets() -> Iterator[Feature]:
+    group = f"NumPy {np.__version__} targets (baseline: {' '.join(__cpu_baseline__) or 'none'})"
+    yield Feature("baseline", True, group)
+    for name in __cpu_dispatch__:
+        yield Feature(name, __cpu_features__[name], group)
+
+
+def _kernels() -> Iterator[Feature]:
+    return iter(())
+
+
+def _linear_algebra() -> Iterator[Feature]:
+    group = "Linear algebra"
+    lapack = _lapack_library()
+    libraries = [each for each in threadpool_info() if each["user_api"] == "blas"]
+    for each in libraries:
+        kernel = f"{each['architecture']} kernels, " if each.get("architecture") else ""
+        detail = f"{each['internal_api']} {each['version']}, {kernel}{each['num_threads']} threads"
+        yield Feature("BLAS", True, group, f"{detail} ({Path(each['filepath']).name})")
+    if not libraries:
+        yield Feature("BLAS", False, group, "no optimised BLAS library is loaded")
+    detail = Path(lapack).name if lapack else "NumPy uses its own slow fallback"
+    yield Feature("LAPACK", bool(lapack), group, detail)
+    for name in dict.fromkeys(each["internal_api"] for each in libraries):
+        yield Feature(name, True, group)
+
+
+def _abilities() -> Iterator[Feature]:
+    yield from ()
