@@ -47,6 +47,9 @@ cdef enum:
     # The pause between samples grows with the call, so a call of any length takes a few hundred.
     FIRST_PAUSE_NS = 100
     EARLY_NS = 2000
+    # Up to here, an op that has no inner loop to step is crept up on, lest it end unseen.
+    CREEP_NS = 500
+    CREEP_WEIGHT_NS = 150
     SLOWER_GROWTH_NS = 100000
     JITTER_NS = 400
     MIN_LATENCY_NS = 500
@@ -61,7 +64,7 @@ cdef struct Watch:
     const char *refusal
     long thread
     int timer, resumed
-    bint has_loops, inside, stepping, sampling, paced, complete
+    bint creeps, has_loops, inside, stepping, sampling, paced, complete
     int patience, steps_since_new, step_count, sample_count
     int64_t pause_ns, latency_ns
     int64_t last_ns, lost_ns, taken_ns
@@ -124,9 +127,11 @@ cdef int on_step(Watch *watch, const trap *seen) noexcept nogil:
 cdef void on_tick(Watch *watch, const trap *seen) noexcept nogil:
     global known_latency_ns
     cdef bint early = watch.pause_ns < EARLY_NS
+    cdef bint creeping = watch.creeps and watch.pause_ns < CREEP_NS
     cdef bint moved = memcmp(watch.registers, seen.registers, sizeof(watch.registers)) != 0
     cdef int64_t now = traps_now_ns()
-    cdef int64_t own = watch.pause_ns + JITTER_NS if moved and watch.paced else 0
+    cdef int64_t weight = CREEP_WEIGHT_NS if creeping else watch.pause_ns + JITTER_NS
+    cdef int64_t own = weight if moved and watch.paced else 0
     # A tick that came much later than that was held up by the op itself, in a page fault.
     watch.lost_ns += max(0, min(now - watch.last_ns - own, 4 * known_latency_ns + 10000))
     watch.last_ns = now
@@ -134,15 +139,16 @@ cdef void on_tick(Watch *watch, const trap *seen) noexcept nogil:
     if not watch.paced:
         watch.paced = True  # this tick was set from outside the handler, so it stands for no time
     elif early and not moved and watch.latency_ns < MAX_LATENCY_NS:
-        watch.latency_ns += watch.latency_ns // 32
+        watch.latency_ns += watch.latency_ns // (48 if creeping else 32)
     else:
         if watch.pause_ns == FIRST_PAUSE_NS:
             known_latency_ns = watch.latency_ns
         if early:
-            watch.latency_ns = max(MIN_LATENCY_NS, watch.latency_ns - watch.latency_ns // 24)
+            watch.latency_ns -= watch.latency_ns // (6 if creeping else 24)
+            watch.latency_ns = max(MIN_LATENCY_NS, watch.latency_ns)
         if not seen.in_kernel and (watch.inside or not watch.has_loops):
             watch.samples[watch.sample_count] = seen.address
-            watch.weights[watch.sample_count] = watch.pause_ns + JITTER_NS
+            watch.weights[watch.sample_count] = weight
             watch.sample_count += 1
         watch.pause_ns += watch.pause_ns // (16 if watch.pause_ns < SLOWER_GROWTH_NS else 48)
     if watch.sample_count < MAX_SAMPLES:
@@ -176,7 +182,7 @@ cdef void enter(
         return
     stop_sampling(watch)
     watch.has_loops = watch.inside = True
-    watch.sample_count = 0
+    watch.sample_count, watch.creeps = 0, has_core
     watch.pause_ns = FIRST_PAUSE_NS
     # A loop with core dimensions (matmul, fft) starts with thousands of steps of set-up.
     if has_core or traps_blocked() or watch != traps_get_local(TRAPS_OPEN):
@@ -252,11 +258,11 @@ cdef const char *acquire(Watch *watch) noexcept nogil:
     return NULL
 
 
-cdef void *open_watch(void *owner) noexcept nogil:
+cdef void *open_watch(void *owner, bint creeps) noexcept nogil:
     cdef Watch *watch = <Watch *>calloc(1, sizeof(Watch)) if TRAPS_SUPPORTED else NULL
     if watch:
         watch.owner, watch.outer = owner, <Watch *>traps_get_local(TRAPS_OPEN)
-        watch.thread, watch.timer = traps_thread(), -1
+        watch.thread, watch.timer, watch.creeps = traps_thread(), -1, creeps
         watch.pause_ns = FIRST_PAUSE_NS
         watch.latency_ns = max(MIN_LATENCY_NS, known_latency_ns - known_latency_ns // 4)
         traps_set_local(TRAPS_OPEN, watch)
@@ -302,7 +308,7 @@ cdef object result():
 
 
 cdef void *open_here() except NULL:
-    cdef void *watch = open_watch(NULL)
+    cdef void *watch = open_watch(NULL, False)
     if not watch:
         raise MemoryError() if TRAPS_SUPPORTED else OSError(UNSUPPORTED)
     return watch

@@ -9,7 +9,11 @@ __version__ = "0.1.0"
 _HOMES = {
     "Loop": "data",
     "Profile": "profile",
+    "explain": "explaining",
+    "features": "capabilities",
+    "loops_of": "explaining",
     "region": "tracing",
+    "targets": "dispatch",
     "trace": "tracing",
 }
 
@@ -17,7 +21,11 @@ __all__ = sorted(_HOMES)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from whichloop.capabilities import features as features
     from whichloop.data import Loop as Loop
+    from whichloop.dispatch import targets as targets
+    from whichloop.explaining import explain as explain
+    from whichloop.explaining import loops_of as loops_of
     from whichloop.profile import Profile as Profile
     from whichloop.tracing import region as region
     from whichloop.tracing import trace as trace

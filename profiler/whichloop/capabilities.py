@@ -2,33 +2,39 @@
 
 from __future__ import annotations
 
-import importlib
+import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy._core._multiarray_umath import __cpu_baseline__, __cpu_dispatch__, __cpu_features__
+from numpy.linalg import _umath_linalg
 from threadpoolctl import threadpool_info
 
 from whichloop import _observer
 from whichloop.naming import worker
-from whichloop.naming.symbols import symbol_at
+from whichloop.naming.symbols import library_at, symbol_at
+from whichloop.pausing import paused
+from whichloop.tracing import trace
 
 _WIDTH = 100
+_ABILITIES = {
+    "trace": "times every op",
+    "symbols": "names loops and their targets",
+    "observe": "sees what executes in this thread, for explain and loops_of",
+    "replay": "sees what executes in another process, for a plain trace",
+}
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(frozen=True, slots=True)
 class Feature:
-    """Compares equal to its name, and is true if it is enabled."""
+    """True if it is enabled."""
 
     name: str
     enabled: bool
     group: str
     detail: str | None = None  # what it is, or why it is missing
-
-    def __str__(self) -> str:
-        return self.name
 
     def __repr__(self) -> str:
         return f"{'✔' if self.enabled else '✖'} {self.name}"
@@ -50,7 +56,7 @@ class Features:
         return sum(1 for _ in self)
 
     def __contains__(self, name: object) -> bool:
-        return str(name).upper() in map(str.upper, self)
+        return isinstance(name, str) and name.upper() in map(str.upper, self)
 
     def __getitem__(self, name: str) -> Feature:
         found = [each for each in self.all if each.name.upper() == name.upper()]
@@ -74,6 +80,7 @@ class Features:
         return "\n".join(lines)
 
 
+@paused()
 def features() -> Features:
     """The CPU's features, NumPy's and our targets, BLAS and LAPACK, and what works here."""
     return Features((*_cpu(), *_numpy_targets(), *_kernels(), *_linear_algebra(), *_abilities()))
@@ -97,7 +104,7 @@ def _numpy_targets() -> Iterator[Feature]:
 
 
 def _kernels() -> Iterator[Feature]:
-    return iter(())
+    yield from ()
 
 
 def _linear_algebra() -> Iterator[Feature]:
@@ -116,5 +123,34 @@ def _linear_algebra() -> Iterator[Feature]:
         yield Feature(name, True, group)
 
 
+def _lapack_library() -> str | None:
+    """The library that NumPy's solver is bound to; none if NumPy has its own fallback inside."""
+    module = library_at(_observer.loop_address(_umath_linalg.solve, 0))
+    for slot, name in module.imports.items() if module else ():
+        if "dgesv" in name:
+            return symbol_at(ctypes.c_size_t.from_address(slot).value).library
+    return None
+
+
 def _abilities() -> Iterator[Feature]:
-    yield from ()
+    problems = {
+        "trace": _problem(lambda: trace(ring_size=1)),
+        "symbols": None if library_at(id(np.ndarray)) else "NumPy's library is no ELF file",
+        "observe": _problem(_try_observing),
+        "replay": _observer.UNSUPPORTED or _problem(lambda: worker.call(_try_observing)),
+    }
+    for name, problem in problems.items():
+        yield Feature(name, not problem, "whichloop here", problem or _ABILITIES[name])
+
+
+def _problem(attempt: Callable[[], object]) -> str | None:
+    try:
+        attempt()
+    except (OSError, RuntimeError) as error:
+        return str(error)
+    return None
+
+
+def _try_observing() -> None:
+    if isinstance(refusal := _observer.observe_call(int), str):
+        raise RuntimeError(refusal)

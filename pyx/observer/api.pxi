@@ -4,8 +4,9 @@
 from libc.stdint cimport int64_t
 
 ctypedef struct ObserverApi:
-    # Start to sample this thread. Returns the watch, or NULL if there is none.
-    void *(*open)(void *owner) noexcept nogil
+    # Start to sample this thread. Returns the watch, or NULL if there is none. `creeps` takes
+    # more trouble over the first microseconds, for an op that will have no inner loop.
+    void *(*open)(void *owner, bint creeps) noexcept nogil
     void *(*find)(void *owner) noexcept nogil
     # Around each inner loop. From the first on, only what runs inside one counts.
     void (*enter)(void *watch, char *operand, Py_ssize_t stride, int64_t length,

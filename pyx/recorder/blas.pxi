@@ -53,12 +53,12 @@ cdef void *enter_routine(Hook *routine, const intptr_t *words, Call **token) noe
         call = token[0] = push_call()
         if call:
             note_routine(call, routine, words)
-            if unlikely(observing):
-                watch_begin(call, routine)
             call.start = ticks()
             lock(&shared_lock)
             change_overlap(&overlap_without_gil, 1, call.start)
             unlock(&shared_lock)
+            if unlikely(observing):
+                watch_begin(call, routine)
     return <void *>routine.original
 
 

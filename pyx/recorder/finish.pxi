@@ -29,19 +29,20 @@ cdef inline Call *start_call(Hook *op) noexcept nogil:
     """Needs the GIL. The caller must go on to stop_clock(), then finish_call() or drop_call()."""
     cdef Call *call = push_call()
     if call:
-        if unlikely(observing):
-            watch_begin(call, op)
         call.start = ticks()
         if call.depth == 1:
             change_overlap(&overlap_with_gil, 1, call.start)
+        if unlikely(observing):
+            watch_begin(call, op)
     return call
 
 
 cdef inline Outcome stop_clock(Call *call, uint64_t hooks, bint failed) noexcept nogil:
     cdef Outcome outcome = Outcome(
         hooks, 0, FAILED if failed else 0, ticks(), 0, NULL, False, False)
-    if unlikely(observing):
+    if unlikely(observing | open_watches):
         outcome.observed = watch_end(call)
+        outcome.end = ticks()
     count_faults(call)
     call.thread.current = call.parent
     return outcome

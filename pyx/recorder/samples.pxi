@@ -102,4 +102,5 @@ cdef tuple describe_call(Call *call, Operands *operands, PyObject *text, bint wi
         overwritten,
         (<str>text)[:200].encode("utf-8", "replace") if text else None,
         integers(<Py_ssize_t *>call.mnk, 3) if call.blas else (),
+        blas_threads(call.blas) if call.blas else None,
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from whichloop.naming.evidence import Observation, Verdict
@@ -18,6 +19,7 @@ _TRACE = 1e-6  # the weight of what only counts when there is nothing else
 _VOTE = {Proof.NONE: _TRACE, Proof.LOAD: 0.2, Proof.STORE: 1.0, Proof.ARITHMETIC: 1.0}
 _LEAST_SHARE = 0.005
 _FEWEST_SAMPLES = 3
+_LOOP_BYTES = 256
 
 
 class _Seen(NamedTuple):
@@ -26,15 +28,22 @@ class _Seen(NamedTuple):
     weight: float
 
 
-def classify(observations: Sequence[Observation], *, blas: bool = False, only_loops: bool = False) -> Verdict:
+def classify(
+    observations: Sequence[Observation], *, blas: bool = False, only_loops: bool = False
+) -> Verdict:
     """The verdict on calls of one loop. With `blas` it is on that library's arithmetic alone,
     since the packing and waiting around a kernel do not tell which kernel it is. `only_loops` passes
     over the set-up of a call that was repeated, as is always done for a brief one."""
-    seen = [each for call in observations for each in _weigh(call, only_loops) if not each.function.is_overhead]
+    seen = [
+        each
+        for call in observations
+        for each in _weigh(call, only_loops)
+        if not each.function.is_overhead
+    ]
     if blas:
         seen = [each for each in seen if _is_kernel(each)]
     stepped = any(call.steps for call in observations)
-    if len(seen) < (1 if stepped else _FEWEST_SAMPLES):
+    if len(seen) < (1 if stepped else _FEWEST_SAMPLES * (1 + blas)):
         return Verdict(note="the call was too short to be caught at work")
     shares = _shares(seen)
     widths: dict[int, float] = defaultdict(float)
@@ -94,11 +103,14 @@ def _weigh(call: Observation, only_loops: bool) -> Iterator[_Seen]:
         yield _Seen(function_at(block[0]), work, weight)
     weights = memoryview(call.weights).cast("q")
     brief = only_loops or sum(weights) < _BRIEF_NS
-    for address, weight in zip(memoryview(call.samples).cast("Q"), weights, strict=True):
-        work = stepped.get(address) or work_at(address)
-        at_work = work.proof == Proof.ARITHMETIC or work.in_loop or work.block_copy
+    samples = memoryview(call.samples).cast("Q")
+    # A thread that is next found a little further back has been round a loop.
+    looping = {function_at(a) for a, b in pairwise(samples) if 0 <= a - b < _LOOP_BYTES}
+    for address, weight in zip(samples, weights, strict=True):
+        function, work = function_at(address), stepped.get(address) or work_at(address)
+        at_work = work.proof == Proof.ARITHMETIC or work.block_copy or function in looping
         if address not in set_up and (at_work or address in visits or not brief):
-            yield _Seen(function_at(address), work, weight)
+            yield _Seen(function, work, weight)
 
 
 def _takes_one_element_a_turn(call: Observation) -> bool:

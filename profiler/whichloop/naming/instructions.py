@@ -48,7 +48,6 @@ class Work(NamedTuple):
     width: int
     gathers: bool
     block_copy: bool
-    in_loop: bool = False  # the code ahead comes round again
 
 
 _UNREADABLE = Instruction(Proof.NONE, SCALAR, False, False, False, branches=True, successor=0)
@@ -109,7 +108,7 @@ def work_at(address: int) -> Work:
             each.branches and any(seen.proof == Proof.ARITHMETIC for seen in ahead.values())
         ):
             break
-    return work_of(list(ahead.values()))._replace(in_loop=address in ahead)
+    return work_of(list(ahead.values()))
 
 
 def _commonest(widths: Iterable[int]) -> int:
@@ -124,7 +123,9 @@ def _describe(each: iced.Instruction) -> Instruction:
     ):
         successor = each.near_branch_target
     else:
-        successor = each.next_ip if flow in (FlowControl.NEXT, FlowControl.CONDITIONAL_BRANCH) else 0
+        successor = (
+            each.next_ip if flow in (FlowControl.NEXT, FlowControl.CONDITIONAL_BRANCH) else 0
+        )
     block_copy = each.is_string_instruction and each.has_rep_prefix
     name = _formatter.format_mnemonic(each, iced.FormatMnemonicOptions.NO_PREFIXES)
     kinds = [each.op_kind(i) for i in range(each.op_count)]
@@ -166,6 +167,8 @@ def _vector_bits(register: int) -> int:
 def _addresses_data(each: iced.Instruction) -> bool:
     """Whether a memory operand is other than a local variable, a constant or a thread's own."""
     local = each.memory_base == Register.RSP or (
-        each.memory_base == Register.RBP and not each.memory_index and each.memory_displacement >> 63
+        each.memory_base == Register.RBP
+        and not each.memory_index
+        and each.memory_displacement >> 63
     )
     return not (local or each.is_ip_rel_memory_operand or each.memory_segment == Register.FS)

@@ -19,9 +19,7 @@ from whichloop.naming.rebuild import Place, places_of
 from whichloop.naming.symbols import library_at
 
 _PRODUCTS = ("matmul", "dot", "inner", "vdot", "vecdot", "matvec", "vecmat")
-_DTYPES = {
-    np.dtype(code).num: np.dtype(code) for code in np.typecodes["All"] if code not in "OSUV"
-}
+_DTYPES = {np.dtype(code).num: np.dtype(code) for code in np.typecodes["All"] if code not in "OSUV"}
 _LENGTH = 4096  # long enough for a slow path to be sampled
 _SPARSE_LENGTH = 512  # where each element takes a page
 _OVERLAP_LENGTH = 1 << 20
@@ -73,7 +71,7 @@ def plan(row: RawRow, loop: Loop) -> InnerCall | ProductCall:
         return _product(loop)
     if row.loop and loop.kind in ("elementwise", "reduction") and row.sample.addresses:
         return _inner_call(row, row.loop)
-    raise NotReplayable("it is no numeric ufunc loop or product")
+    raise NotReplayable("this op is not replayed")
 
 
 def _inner_call(row: RawRow, loop: RawLoop) -> InnerCall:
@@ -138,12 +136,18 @@ def _home(loop: RawLoop) -> Home:
 @lru_cache(maxsize=1)
 def _extensions(_module_count: int) -> list[tuple[str, str]]:
     # Not getattr(), which would run a lazy module's code.
-    files = [(n, vars(m).get("__file__")) for n, m in sys.modules.copy().items() if type(m) is ModuleType]
+    files = [
+        (n, vars(m).get("__file__")) for n, m in sys.modules.copy().items() if type(m) is ModuleType
+    ]
     return [(name, file) for name, file in files if str(file).endswith(tuple(EXTENSION_SUFFIXES))]
 
 
 def ufuncs_in(module: ModuleType, name: str) -> list[np.ufunc]:
-    return [each for each in list(vars(module).values()) if type(each) is np.ufunc and each.__name__ == name]
+    return [
+        each
+        for each in list(vars(module).values())
+        if type(each) is np.ufunc and each.__name__ == name
+    ]
 
 
 def _product(loop: Loop) -> ProductCall:

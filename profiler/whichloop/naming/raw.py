@@ -31,6 +31,7 @@ class Sample(NamedTuple):
     overwritten: tuple[int, bytes] | None = None
     text: bytes | None = None
     mnk: tuple[int, ...] = ()  # -1 where the routine has no such size
+    blas_threads: int | None = None  # the library's limit at the time
 
 
 class RawLoop(NamedTuple):

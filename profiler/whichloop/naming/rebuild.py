@@ -81,7 +81,9 @@ def _allocate(
             raise TypeError("operands that hold Python objects cannot be rebuilt")
         reaches = [max(n - 1, 0) * stride for n, stride in zip(shape, strides, strict=True)]
         low = min(low, offset + sum(min(reach, 0) for reach in reaches))
-        high = max(high, offset + sum(max(reach, 0) for reach in reaches) + np.dtype(dtype).itemsize)
+        high = max(
+            high, offset + sum(max(reach, 0) for reach in reaches) + np.dtype(dtype).itemsize
+        )
     # A spare page at each end keeps blocks from touching, which loops take for overlap.
     origin = mmap.PAGESIZE - (low & -mmap.PAGESIZE)
     memory = mmap.mmap(-1, origin + high + mmap.PAGESIZE)
@@ -98,4 +100,6 @@ def _fill(array: np.ndarray, values: np.ndarray | None) -> None:
         array[...] = 1
         return
     with warnings.catch_warnings(action="ignore"), np.errstate(all="ignore"):
-        array[...] = values[np.arange(array.size) * values.size // max(array.size, 1)].reshape(array.shape)
+        array[...] = values[np.arange(array.size) * values.size // max(array.size, 1)].reshape(
+            array.shape
+        )

@@ -65,7 +65,9 @@ def _ufunc_at(home: Home) -> np.ufunc | None:
             raise
         spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     for ufunc in ufuncs_in(module, home.ufunc):
-        address = _observer.loop_address(ufunc, home.position) if home.position < ufunc.ntypes else 0
+        address = (
+            _observer.loop_address(ufunc, home.position) if home.position < ufunc.ntypes else 0
+        )
         library = library_at(address)
         if library and (library.path, address - library.start) == (home.library, home.offset):
             return ufunc

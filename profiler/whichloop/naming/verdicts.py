@@ -9,9 +9,9 @@ import numpy as np
 from whichloop import _observer
 from whichloop.data import Loop
 from whichloop.naming import worker
+from whichloop.naming.evidence import Observation, Verdict
 from whichloop.naming.plans import InnerCall, NotReplayable, ProductCall, plan
 from whichloop.naming.raw import RawRow
-from whichloop.naming.evidence import Observation, Verdict
 
 # Shapes are replayed in order of time spent: this many in any case, and more while time remains.
 ALWAYS_REPLAYED = 128
@@ -24,12 +24,15 @@ _replayed: dict[object, Verdict] = {}
 
 
 def add_verdicts(rows: list[tuple[RawRow, Loop]], observe: bool) -> None:
-    """Fill `ran`, `via`, `evidence`, `mix` and `note`."""
+    """Fill `ran`, `via`, `evidence`, `mix`, `note` and `blas_threads`."""
     replays = _Replays(max(REPLAY_SECONDS, REPLAY_SHARE * sum(r[1].self_ms for r in rows) / 1e3))
     for row, loop in sorted(rows, key=lambda pair: -pair[1].self_ms):
+        loop.blas_threads = row.sample.blas_threads
         if loop.evidence == "declared" or loop.kind == "overflow":
             continue
-        refusal = _observer.UNSUPPORTED or next((s for s in row.observations if type(s) is str), None)
+        refusal = _observer.UNSUPPORTED or next(
+            (s for s in row.observations if type(s) is str), None
+        )
         observations = [Observation(*each) for each in row.observations if type(each) is not str]
         verdict, evidence = Verdict(note=refusal), "observed"
         if observations:
