@@ -14,7 +14,7 @@ from whichloop.pausing import paused
 if TYPE_CHECKING:
     import pandas as pd
 
-_COLUMNS = ["func", "signature", "types", "current", "available"]
+_COLUMNS = ["func", "signature", "current", "available"]
 
 
 @paused()
@@ -30,7 +30,7 @@ def targets(func: str | None = None, signature: str | None = None) -> pd.DataFra
 
     wants_name, wants_type = _pattern("func", func).search, _pattern("signature", signature).search
     rows = [
-        (name, _signature(name, codes), codes, current, available)
+        (name, _signature(name, codes), current, available)
         for name, codes, current, available in _loops()
         if wants_name(name)
         and any(wants_type(code) or wants_type(np.dtype(code).name) for code in codes)

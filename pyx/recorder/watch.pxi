@@ -105,7 +105,7 @@ cdef void watch_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *
         for i in range(min(loop.dimensions, MAX_DIMENSIONS)):
             kind = stir(kind, bit_length(dimensions[i]))
         for i in range(min(loop.nargs, MAX_OPERANDS)):
-            kind = stir(kind, step_layout(steps[i], loop.sizes[i]))
+            kind = stir(stir(kind, steps[i] == loop.sizes[i]), step_layout(steps[i]))
             kind = stir(kind, pointers[i] == pointers[loop.nargs - 1])
         if is_due(call, kind, FIRST_LOOPS) and not watch:
             start = ticks()

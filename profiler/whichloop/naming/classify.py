@@ -31,9 +31,12 @@ class _Seen(NamedTuple):
 def classify(
     observations: Sequence[Observation], *, blas: bool = False, only_loops: bool = False
 ) -> Verdict:
-    """The verdict on calls of one loop. With `blas` it is on that library's arithmetic alone,
-    since the packing and waiting around a kernel do not tell which kernel it is. `only_loops` passes
-    over the set-up of a call that was repeated, as is always done for a brief one."""
+    """The verdict on calls of one loop.
+
+    blas: go by that library's arithmetic alone, since the packing and waiting around a kernel do
+        not tell which kernel it is.
+    only_loops: pass over the set-up of a call that was repeated, as is done for a brief one.
+    """
     seen = [
         each
         for call in observations

@@ -37,7 +37,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            # Without our own variables, which would have it traced as one of the program's children.
+            # Our own variables would have it traced as one of the program's children.
             env={k: v for k, v in os.environ.items() if not k.startswith("WHICHLOOP_")},
             start_new_session=True,  # Ctrl-C is for the program
         )
