@@ -24,7 +24,7 @@ def replay(call: InnerCall | ProductCall) -> Verdict:
 
 
 def _replay_inner(call: InnerCall) -> Verdict:
-    ufunc = _ufunc_at(call.home)
+    ufunc = ufunc_at(call.home)
     if ufunc is None:
         return Verdict(note="a new interpreter picks another loop, so only observe=True can see it")
     operands = rebuild_inner(call.dtypes, call.length, call.steps, call.places, call.values)
@@ -56,7 +56,7 @@ def _replay_product(call: ProductCall) -> Verdict:
 
 
 @cache
-def _ufunc_at(home: Home) -> np.ufunc | None:
+def ufunc_at(home: Home) -> np.ufunc | None:
     try:
         module = importlib.import_module(home.module)
     except ImportError:  # It was loaded by its path.
