@@ -12,6 +12,11 @@ _HOMES = {
     "explain": "explaining",
     "features": "capabilities",
     "loops_of": "explaining",
+    "Comparison": "comparing",
+    "ProfileError": "saving",
+    "compare": "comparing",
+    "load": "saving",
+    "merge": "merging",
     "region": "tracing",
     "targets": "dispatch",
     "trace": "tracing",
@@ -22,11 +27,16 @@ __all__ = sorted(_HOMES)
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from whichloop.capabilities import features as features
+    from whichloop.comparing import Comparison as Comparison
+    from whichloop.comparing import compare as compare
     from whichloop.data import Loop as Loop
     from whichloop.dispatch import targets as targets
     from whichloop.explaining import explain as explain
     from whichloop.explaining import loops_of as loops_of
+    from whichloop.merging import merge as merge
     from whichloop.profile import Profile as Profile
+    from whichloop.saving import ProfileError as ProfileError
+    from whichloop.saving import load as load
     from whichloop.tracing import region as region
     from whichloop.tracing import trace as trace
 

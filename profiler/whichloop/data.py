@@ -178,6 +178,8 @@ class Recorded:
     dropped_events: int  # calls that are in the totals but no longer in `events`
     running: bool = False  # a snapshot of a trace that had not ended
     notes: list[str] = field(default_factory=list)  # anything that makes the profile incomplete
+    traces: int = 1  # how many were merged into this one; their wall times are summed
+    sources: dict[str, dict[int, str]] = field(default_factory=dict)  # the lines around each site
 
     @property
     def op_ms(self) -> float:

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from whichloop.data import Loop, Recorded
+    from whichloop.files import FilePath
 
 
 class Profile:
@@ -75,6 +76,13 @@ class Profile:
         from whichloop.tables import totals_table
 
         return totals_table(self.data, by, top, tablefmt)
+
+    @paused()
+    def save(self, path: FilePath) -> None:
+        """Write the profile as JSON, for `whichloop.load`."""
+        from whichloop.saving import save
+
+        save(self.data, path)
 
     @paused()
     def __str__(self) -> str:

@@ -1,0 +1,65 @@
+"""Refuse data that no trace could have recorded, before a table or an export trips over it."""
+
+from __future__ import annotations
+
+from dataclasses import fields, is_dataclass
+from itertools import chain
+from operator import attrgetter
+from typing import Any
+
+from whichloop.data import Loop, Recorded
+from whichloop.profile import Profile
+
+_INT64 = 2**63 - 1
+_LARGEST = {int: _INT64, float: 1e30}
+# Every other number is at least 0.
+_LEAST = {"loops.calls": 1, "loops.operands.strides": -_INT64, "machine.cores": 1}
+_BLAS_KEYS = {"internal_api", "num_threads"}
+
+
+def data_of(profile: Profile) -> Recorded:
+    if not isinstance(profile, Profile):
+        raise TypeError(
+            "expected a Profile, from `with whichloop.trace() as profile` or whichloop.load(path), "
+            f"not {type(profile).__name__}"
+        )
+    return profile.data
+
+
+def check(data: Recorded) -> None:
+    """Raise a ValueError that names the field. The types are already known to be right."""
+    for field in fields(data):
+        if field.name != "events":
+            _check_range(field.name, [getattr(data, field.name)])
+    for field in fields(Loop):
+        counted = str(field.type).startswith("int")
+        if counted and sum(filter(None, map(attrgetter(field.name), data.loops))) > _INT64:
+            raise ValueError(f"the total of loops.{field.name} is out of range")
+    if any(not each.keys() >= _BLAS_KEYS for each in data.machine.blas):
+        raise ValueError(f"machine.blas lacks one of {', '.join(sorted(_BLAS_KEYS))}")
+    if len(data.events):
+        for name in data.events.dtype.names or ():
+            most = len(data.loops) - 1 if name == "loop" else 2**60
+            column = data.events[name]
+            _check_within(f"events.{name}", [column.min().item(), column.max().item()], most)
+
+
+def _check_range(path: str, values: list[Any]) -> None:
+    """`values` are those of one field in all rows, which is much quicker than a row at a time."""
+    for kind in set(map(type, values)) - {str, bool, type(None)}:
+        same = [value for value in values if type(value) is kind]
+        if is_dataclass(kind):
+            for field in fields(kind):
+                _check_range(f"{path}.{field.name}", list(map(attrgetter(field.name), same)))
+        elif kind in _LARGEST:
+            _check_within(path, same, _LARGEST[kind])
+        else:
+            members = map(dict.values, same) if kind is dict else same
+            _check_range(path, list(chain.from_iterable(members)))
+
+
+def _check_within(path: str, numbers: list[Any], most: float) -> None:
+    least = _LEAST.get(path, 0)
+    for number in numbers:
+        if not least <= number <= most:
+            raise ValueError(f"{path} is out of range: {number!r:.40}")
