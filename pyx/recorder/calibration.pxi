@@ -63,7 +63,7 @@ cdef int calibrate() except -1:
     ufunc.nin, ufunc.ntypes, op.ready, op.ready_loops = 2, 1, &ufunc, 1
     loop.nin, loop.nargs, loop.dimensions, loop.steps = 2, 3, 1, 3
     details = {}
-    open_ledger(&ledger, 64, 4, details)
+    open_ledger(&ledger, NULL, 64, 4, details)
     ledgers[0], active_recordings = &ledger, 1
     paused, thread.paused = thread.paused, 0
 
@@ -78,7 +78,7 @@ cdef int calibrate() except -1:
         shortest = min(shortest, ticks() - start)
 
     active_recordings, thread.paused = 0, paused
-    close_ledger(&ledger)
+    close_ledger(&ledger, NULL)
     per_inner_call = max((many - whole - (bare_many - bare)) / 64, 0.0)
     costs.per_inner_call = <int64_t>(per_inner_call * COST_SCALE)
     costs.inside = <int64_t>max(inside - bare - per_inner_call, 0.0)

@@ -4,6 +4,7 @@
 
 cdef enum:
     HUGE_PAGE = 2 << 20
+    LARGEST_SPARE = 16 << 20
 
 cdef enum:  # flags of a key
     BUFFERED = 1
@@ -63,29 +64,44 @@ cdef inline size_t ledger_bytes(Ledger *ledger) noexcept nogil:
             + (ledger.table_mask + 1) * sizeof(uint32_t) + HUGE_PAGE)
 
 
-cdef int open_ledger(Ledger *ledger, uint64_t ring_size, uint32_t max_rows, dict details) except -1:
+# The memory of the last trace's two ledgers, kept so that the next need not fault it in again.
+cdef Ledger spare_ledgers[2]
+
+
+cdef int open_ledger(Ledger *ledger, Ledger *spare, uint64_t ring_size, uint32_t max_rows,
+                     dict details) except -1:
     ledger.ring_size, ledger.max_rows, ledger.row_count = ring_size, max_rows, 1
     ledger.table_mask = (<uint64_t>2 << bit_length(max_rows - 1)) - 1
-    # Freeing a block this large with free() would raise malloc's mmap threshold, and so change how
-    # often the program faults.
-    cdef void *memory = mmap(
-        NULL, ledger_bytes(ledger), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
-    if memory == MAP_FAILED:
-        raise MemoryError(f"no room for a ring of {ring_size} events and {max_rows} rows")
+    ledger.details = <PyObject *>details
+    cdef void *memory
+    if spare and spare.memory and spare.ring_size == ring_size and spare.max_rows == max_rows:
+        memory, spare.memory = spare.memory, NULL
+        if spare.events or spare.row_count > 1:
+            memset(spare.rows, 0, spare.row_count * sizeof(Row))
+            memset(spare.table, 0, (spare.table_mask + 1) * sizeof(uint32_t))
+    else:
+        # Freeing a block this large with free() would raise malloc's mmap threshold, and so change
+        # how often the program faults.
+        memory = mmap(
+            NULL, ledger_bytes(ledger), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0)
+        if memory == MAP_FAILED:
+            raise MemoryError(f"no room for a ring of {ring_size} events and {max_rows} rows")
     ledger.memory = memory
     ledger.ring = <Event *>((<uintptr_t>memory + HUGE_PAGE - 1) & -HUGE_PAGE)
     ledger.rows = <Row *>(ledger.ring + ring_size)
     ledger.table = <uint32_t *>(ledger.rows + max_rows + 1)
-    ledger.details = <PyObject *>details
     # With small pages, the first lap of the ring would spend more on faults than on the clock.
     wl_prefer_huge_pages(ledger.ring, ring_size * sizeof(Event))
     return 0
 
 
-cdef void close_ledger(Ledger *ledger) noexcept:
-    if ledger.memory:
+cdef void close_ledger(Ledger *ledger, Ledger *spare) noexcept:
+    if ledger.memory and spare and ledger_bytes(ledger) <= LARGEST_SPARE:
+        close_ledger(spare, NULL)
+        spare[0] = ledger[0]
+    elif ledger.memory:
         munmap(ledger.memory, ledger_bytes(ledger))
-        ledger.memory = NULL
+    ledger.memory = NULL
 
 
 cdef inline uint64_t hash_key(const Key *key) noexcept nogil:

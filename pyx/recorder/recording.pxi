@@ -56,6 +56,7 @@ cdef int unhook_everything() except -1:
     return 0
 
 
+@cython.final
 @cython.no_gc_clear
 cdef class Recording:
     """The books of one trace. Starting and stopping are atomic: they never release the GIL."""
@@ -75,13 +76,17 @@ cdef class Recording:
             raise ValueError("a recording needs room for an event and a row")
         self.details, self.observe, self.reader = ({}, {}), observe, reader
         for i in range(2):
-            open_ledger(&self.books[i], ring_size, max_rows, self.details[i])
+            open_ledger(&self.books[i], &spare_ledgers[i], ring_size, max_rows, self.details[i])
+        self.books[0].ring[0].row = 0  # Take the first page fault now, and not in the trace.
 
     def __dealloc__(self):
         if self.running:
             self.detach()
-        close_ledger(&self.books[0])
-        close_ledger(&self.books[1])
+        self.close()
+
+    cdef void close(self) noexcept:
+        close_ledger(&self.books[0], &spare_ledgers[0])
+        close_ledger(&self.books[1], &spare_ledgers[1])
 
     # These two are native so that no KeyboardInterrupt can fall between them and the block.
     def __enter__(self):
@@ -143,8 +148,7 @@ cdef class Recording:
             clocks = self.read_clocks()
             self.detach()
             self.result = self.read_books(clocks)
-            close_ledger(&self.books[0])
-            close_ledger(&self.books[1])
+            self.close()
             self.details = None
         finally:
             step_back(&aside)
