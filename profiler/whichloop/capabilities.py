@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +13,8 @@ from numpy._core._multiarray_umath import __cpu_baseline__, __cpu_dispatch__, __
 from numpy.linalg import _umath_linalg
 from threadpoolctl import threadpool_info
 
-from whichloop import _observer
+from whichloop import _observer, kernels
+from whichloop.kernels._settings import FEATURES
 from whichloop.naming import worker
 from whichloop.naming.symbols import library_at, symbol_at
 from whichloop.pausing import paused
@@ -104,7 +106,10 @@ def _numpy_targets() -> Iterator[Feature]:
 
 
 def _kernels() -> Iterator[Feature]:
-    yield from ()
+    available = kernels.available_targets()
+    for name in [*FEATURES, "baseline"]:
+        if name in available or find_spec(f"{kernels.__name__}._{name.lower()}_float64"):
+            yield Feature(name, name in available, "Targets of whichloop's kernels")
 
 
 def _linear_algebra() -> Iterator[Feature]:

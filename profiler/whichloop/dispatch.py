@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.lib.introspect import opt_func_info
 
+from whichloop import kernels
 from whichloop.pausing import paused
 
 if TYPE_CHECKING:
@@ -32,7 +33,7 @@ def targets(func: str | None = None, signature: str | None = None) -> pd.DataFra
     rows = [
         (name, _signature(name, codes), current, available)
         for name, codes, current, available in _loops()
-        if wants_name(name)
+        if (wants_name(name) or wants_name(name.removeprefix("kernels.")))
         and any(wants_type(code) or wants_type(np.dtype(code).name) for code in codes)
     ]
     return pd.DataFrame(rows, columns=_COLUMNS)
@@ -51,6 +52,10 @@ def _loops() -> Iterator[tuple[str, str, str, str]]:
     for name, loops in opt_func_info().items():
         for codes, info in loops.items():
             yield name, codes, info["current"], info["available"]
+    for name, ufunc in vars(kernels).items():
+        for types in ufunc.types if isinstance(ufunc, np.ufunc) else ():
+            available = " ".join(kernels.available_targets())
+            yield f"kernels.{name}", types.replace("->", ""), kernels.current_target(), available
 
 
 def _signature(name: str, codes: str) -> str:

@@ -17,7 +17,7 @@ from whichloop.naming.symbols import Library, library_at, symbol_at
 
 # Callers know these by the name that they import, not by that of the variant picked for this CPU.
 _LIBC = ("libm", "libc")
-_HOOKS = ("_observer", "_recorder")
+_OVERHEAD = ("_observer", "_recorder", "ld")
 
 
 class Function(NamedTuple):
@@ -44,7 +44,7 @@ def function_at(address: int) -> Function:
     if short == "libc":  # copying and filling are work; allocating and locking are not
         is_overhead = not _entries(numpy_library(), library).get(start, "").startswith("mem")
     else:
-        is_overhead = library is _interpreter() or short in (*_HOOKS, "ld")
+        is_overhead = library is _interpreter() or short in _OVERHEAD or library.is_stub(address)
     return Function(library, name, start, short in _LIBC, is_overhead)
 
 

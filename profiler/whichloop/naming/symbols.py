@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from elftools.common.exceptions import ELFError
+from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
 from numpy._core._multiarray_umath import __cpu_dispatch__
 from numpy.typing import NDArray
@@ -57,6 +58,15 @@ class Library:
         offset = address - self._bias
         at = int(starts.searchsorted(offset, "right")) - 1
         return _demangle(self._text(names[at])) if at >= 0 and offset < ends[at] else None
+
+    def is_stub(self, address: int) -> bool:
+        """Whether `address` is in a procedure linkage table: code made of equal entries."""
+        return any(0 <= address - start < size for start, size in self._stubs)
+
+    @cached_property
+    def _stubs(self) -> list[tuple[int, int]]:
+        tables = [s for s in self._sections if s.sh_flags & SH_FLAGS.SHF_EXECINSTR and s.sh_entsize]
+        return [(self._bias + each.sh_addr, each.sh_size) for each in tables]
 
     def start_of(self, address: int) -> int:
         """Where the function that contains `address` starts, even if stripped; 0 if not known."""
