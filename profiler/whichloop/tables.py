@@ -31,8 +31,11 @@ def budget(data: Recorded) -> str:
     in_ops = f"{milliseconds(data.busy_ms)} in ops"
     if data.op_ms > 1.01 * data.busy_ms:
         in_ops += f" ({milliseconds(data.op_ms)} over all threads)"
+    wall = "wall so far" if data.running else "wall"
+    if data.traces > 1:
+        wall += f" over {data.traces} traces"
     return (
-        f"{milliseconds(data.wall_ms)} ms wall{' so far' if data.running else ''}: {in_ops}, "
+        f"{milliseconds(data.wall_ms)} ms {wall}: {in_ops}, "
         f"{milliseconds(data.tracer_ms)} tracing, {milliseconds(data.unattributed_ms)} unattributed"
     )
 

@@ -47,11 +47,16 @@ cdef inline void note_routine(Call *call, Hook *routine, const intptr_t *words) 
 
 cdef void *enter_routine(Hook *routine, const intptr_t *words, Call **token) noexcept nogil:
     cdef Call *call = current_call()
-    if call and not call.thread.paused:
+    if call and not call.thread.paused and not call.is_routine:
         note_routine(call, routine, words)
+        # Outside a ufunc, the routine is the op's inner loop, and is timed as one.
+        if not call.loop and is_timed(call.thread, call.flops >= ALWAYS_TIMED * call.blas_calls):
+            token[0] = call
+            call.timed -= ticks() + costs.clock
     elif not call:
         call = token[0] = push_call()
         if call:
+            call.is_routine = True
             note_routine(call, routine, words)
             call.start = ticks()
             lock(&shared_lock)
@@ -78,7 +83,7 @@ cdef void describe_routine(const Key *key, Call *call, Outcome *outcome) noexcep
             keep_observation(ledger, number, call)
 
 
-cdef void leave_routine(Call *call) noexcept nogil:
+cdef void finish_routine(Call *call) noexcept nogil:
     cdef Outcome outcome = stop_clock(call, 0, False)
     cdef PyThreadState *state = PyGILState_GetThisThreadState()
     cdef Site site = find_site(state, False)
@@ -87,7 +92,7 @@ cdef void leave_routine(Call *call) noexcept nogil:
     cdef Event event
     cdef uint32_t number
     cdef int i
-    if regions and state and PyGILState_Check():
+    if regions and state and state == _PyThreadState_UncheckedGet():
         call.thread.region = region_hash()
     outcome.elements = max(call.mnk[0], 0) * max(call.mnk[1], 1)
     cdef Key key = key_of(call, &outcome, &site, bit_length(max(call.mnk[2], 0)))
@@ -113,6 +118,14 @@ cdef void leave_routine(Call *call) noexcept nogil:
                 number = add_row(ledger, &key, call)
             post(ledger, number, call, &event, tracer)
     unlock(&shared_lock)
+
+
+cdef void leave_routine(Call *call) noexcept nogil:
+    if call.is_routine:
+        finish_routine(call)
+    else:
+        call.timed += ticks()
+        call.timed_elements += 1
 
 
 wl_wide_enter = <void *>enter_routine

@@ -25,6 +25,7 @@ cdef struct Call:
     int64_t inner_calls, elements
     int64_t timed, timed_elements  # the inner calls that were timed
     int64_t allocated
+    bint is_routine  # a BLAS call outside any other op
     int64_t fault_weight  # how many calls this one's page faults stand for; -1 if not counted
 
     int64_t faults_before

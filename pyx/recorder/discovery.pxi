@@ -41,6 +41,8 @@ cdef int adopt(PyUFuncObject *ufunc) except -1:
     if is_planned(where) or (transient and not patched):
         return 0
     name = op_names.get(<object>ufunc) or ufunc.name.decode("utf-8", "replace")
+    if transient and len(hook_labels) > WL_STUBS // 2:
+        name = "(vectorized)"  # A program can make any number of these. Keep hooks for the rest.
     label = (name, "gufunc" if ufunc.core_enabled else "object" if transient else "elementwise",
              0 if transient else <uintptr_t>ufunc)
     cdef Hook *op = hook_for(<void *>on_ufunc, unhooked(where[0]), label)

@@ -80,7 +80,7 @@ cdef extern from "Python.h" nogil:
     int PyGC_Enable()
     PyThreadState *PyThreadState_Get()
     PyThreadState *PyGILState_GetThisThreadState()
-    bint PyGILState_Check()
+    PyThreadState *_PyThreadState_UncheckedGet()
     unsigned long PyThread_get_thread_ident()
 
 cdef extern from "numpy/arrayobject.h" nogil:
@@ -96,7 +96,7 @@ cdef extern from "numpy/arrayobject.h" nogil:
     ctypedef struct PyDataMem_Handler:
         PyDataMemAllocator allocator
 
-    enum: NPY_BOOL, NPY_OBJECT, NPY_HALF, NPY_NTYPES_LEGACY
+    enum: NPY_BOOL, NPY_CLONGDOUBLE, NPY_HALF, NPY_NTYPES_LEGACY
     enum: NPY_ARRAY_ALIGNED, NPY_ARRAY_C_CONTIGUOUS, NPY_ARRAY_F_CONTIGUOUS, NPY_ARRAY_OWNDATA
     PyTypeObject PyArray_Type
     PyObject *PyDataMem_DefaultHandler
@@ -106,7 +106,6 @@ cdef extern from "numpy/arrayobject.h" nogil:
     bint PyArray_CheckAnyScalar(PyObject *)
     bint is_numpy_integer "WL_IS_NUMPY_INTEGER"(PyObject *)
     bint is_numpy_number "WL_IS_NUMPY_NUMBER"(PyObject *)
-    bint PyTypeNum_ISNUMBER(int)
     int PyArray_NDIM(PyArrayObject *)
     int PyArray_FLAGS(PyArrayObject *)
     int PyArray_TYPE(PyArrayObject *)
@@ -170,6 +169,8 @@ cdef extern from "recorder/stubs.h" nogil:
     void *wl_wide_leave
 
 cdef extern from "recorder/frames.h" nogil:
+    bint wl_frames_readable
+    void wl_check_frames()
     void *wl_top_frame(PyThreadState *)
     void *wl_frame_below(void *)
     int wl_frame_offset(void *)

@@ -3,37 +3,44 @@
  * The layout comes from the headers of the Python being built for. Reading needs no GIL: a
  * thread's frames stand still while it is in a native call. On a Python that is newer than this
  * file there are no frames, and so no call sites. */
+static int wl_frames_readable;
+
 #if PY_VERSION_HEX < 0x03100000 && !defined(WL_NO_FRAMES)
 #ifndef Py_BUILD_CORE
 #define Py_BUILD_CORE 1
 #endif
 #if PY_VERSION_HEX >= 0x030E0000
 #include "internal/pycore_interpframe.h"
-#else
-#include "internal/pycore_frame.h"
 #endif
+#include "internal/pycore_frame.h"
 
 static inline void *wl_complete(_PyInterpreterFrame *frame) {
     while (frame && _PyFrame_IsIncomplete(frame)) frame = frame->previous;
     return frame;
 }
 
-static inline void *wl_top_frame(PyThreadState *state) {
-#if PY_VERSION_HEX >= 0x030D0000
-    return wl_complete(state->current_frame);
-#else
-    return wl_complete(state->cframe->current_frame);
-#endif
-}
-
 #define WL_FRAME(frame) ((_PyInterpreterFrame *)(frame))
+#define wl_top_frame(state) (wl_frames_readable ? wl_complete(WL_CURRENT(state)) : NULL)
 #define wl_frame_below(frame) wl_complete(WL_FRAME(frame)->previous)
 #define wl_frame_offset(frame) (2 * _PyInterpreterFrame_LASTI(WL_FRAME(frame)))
 #if PY_VERSION_HEX >= 0x030D0000
+#define WL_CURRENT(state) (state)->current_frame
 #define wl_frame_code(frame) ((PyObject *)_PyFrame_GetCode(WL_FRAME(frame)))
 #else
+#define WL_CURRENT(state) (state)->cframe->current_frame
 #define wl_frame_code(frame) ((PyObject *)WL_FRAME(frame)->f_code)
 #endif
+
+/* A patch release could move these fields, so compare them with the public API's answers. */
+static void wl_check_frames(void) {
+    PyFrameObject *object = PyEval_GetFrame();
+    _PyInterpreterFrame *frame = WL_CURRENT(PyThreadState_Get());
+    if (!object || object->f_frame != frame) return;
+    PyCodeObject *code = PyFrame_GetCode(object);
+    wl_frames_readable = wl_frame_code(frame) == (PyObject *)code
+                         && wl_frame_offset(frame) == PyFrame_GetLasti(object);
+    Py_DECREF(code);
+}
 
 /* Visit what a running frame holds, which the garbage collector does not list. */
 static int wl_visit_frame(void *frame, visitproc visit, void *arg) {
@@ -49,6 +56,7 @@ static int wl_visit_frame(void *frame, visitproc visit, void *arg) {
     return 0;
 }
 #else
+#define wl_check_frames()
 #define wl_top_frame(state) NULL
 #define wl_frame_below(frame) NULL
 #define wl_frame_offset(frame) 0

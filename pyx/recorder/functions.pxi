@@ -157,6 +157,8 @@ cdef PyMethodDef *definition_of(function) except? NULL:
     if strstr(kind.tp_name, "cython_function_or_method"):
         # This layout is private to Cython, so trust only a pointer that proves right.
         definition = (<PyCFunctionObject *>function).m_ml
+        if <uintptr_t>&definition.ml_meth in patches:
+            return definition
         if (wl_locate(definition, &sealed) and wl_locate(<void *>definition.ml_name, &sealed)
                 and strcmp(definition.ml_name, function.__name__.encode()) == 0):
             return definition
@@ -183,7 +185,6 @@ cdef int plan_slot(PyTypeObject *kind, void **where, str name, void *handler,
 
 
 cdef dict op_tables = {}  # by module: [(class or None, attribute, op, style)]
-cdef set planned_modules = set()
 
 
 def set_ops(dict tables):
@@ -192,15 +193,16 @@ def set_ops(dict tables):
 
 
 cdef int plan_ops() except -1:
-    """Plan the ops of each listed module that has been imported since the last time."""
+    """Plan the ops of each listed module that has been imported, as far as it has run."""
     for name, table in op_tables.items():
         module = sys.modules.get(name)
-        if module is None or name in planned_modules:
+        if module is None:
             continue
         for holder, attribute, op, style in table:
-            members = vars(module if holder is None else vars(module).get(holder, object))
+            members = vars(module)
+            if holder is not None:
+                members = vars(members.get(holder, object))
             if attribute in members:
-                planned_modules.add(name)
                 plan_function(members[attribute], <void *>on_function, (op, "function", 0), style)
     return 0
 

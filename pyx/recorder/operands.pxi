@@ -38,7 +38,7 @@ cdef inline void add_operand(Operands *operands, PyObject *item) noexcept nogil:
         return
     if is_array(item):
         array = <PyArrayObject *>item
-        code = min(PyArray_TYPE(array), OTHER_DTYPE)
+        code = min(<uint32_t>PyArray_TYPE(array), <uint32_t>OTHER_DTYPE)
         if unlikely(PyArray_ISBYTESWAPPED(array)):
             code |= SWAPPED
         if unlikely(not PyArray_FLAGS(array) & NPY_ARRAY_ALIGNED):

@@ -180,5 +180,6 @@ cdef class Recording:
             "ring_size": self.books[0].ring_size,
             "observe": self.observe,
             "running": self.running,
+            "has_sites": wl_frames_readable,
             "out_of_hooks": out_of_hooks,
         }

@@ -4,10 +4,17 @@ cdef enum:
     SAMPLED_VALUES = 128
 
 
+cdef inline bint is_number(PyArray_Descr *descr) noexcept:
+    # Other packages' dtypes have the number -1, and items of any size.
+    return 0 <= descr.type_num <= NPY_CLONGDOUBLE or descr.type_num == NPY_HALF
+
+
 cdef str dtype_code(PyArray_Descr *descr):
-    """What np.dtype() accepts for a number; for the rest, the name of the scalar type."""
-    if PyTypeNum_ISNUMBER(descr.type_num):
+    """What np.dtype() accepts for a number; for the rest, the name of a type."""
+    if is_number(descr):
         return f"{descr.byteorder:c}{descr.kind:c}{PyDataType_ELSIZE(descr)}"
+    if not 0 <= descr.type_num < NPY_NTYPES_LEGACY:
+        return Py_TYPE(<PyObject *>descr).tp_name.decode("utf-8", "replace").rpartition(".")[2]
     return descr.typeobj.tp_name.decode("utf-8", "replace")
 
 
@@ -50,7 +57,7 @@ cdef tuple describe_scalar(PyObject *item):
         return name, None, None
     descr = PyArray_DescrFromScalar(item)
     code, itemsize = dtype_code(descr), PyDataType_ELSIZE(descr)
-    numeric = PyTypeNum_ISNUMBER(descr.type_num)
+    numeric = is_number(descr)
     Py_XDECREF(<PyObject *>descr)
     if not numeric:
         return name, None, None
@@ -64,7 +71,7 @@ cdef tuple describe_operand(Operands *operands, int i, bint with_values):
     if not array:
         return describe_scalar(operands.items[i]) + ((), (), 0, True)
     cdef int ndim = PyArray_NDIM(array)
-    with_values &= i < operands.inputs and PyTypeNum_ISNUMBER(PyArray_TYPE(array))
+    with_values &= i < operands.inputs and is_number(PyArray_DESCR(array))
     return (
         None,
         dtype_code(PyArray_DESCR(array)),

@@ -26,6 +26,7 @@ def set_roots(tuple numpy, tuple library):
     numpy_roots, library_roots = <PyObject *>numpy, <PyObject *>library
     Py_INCREF(numpy_roots)
     Py_INCREF(library_roots)
+    wl_check_frames()
 
 
 cdef bint is_under(PyObject *file, PyObject *roots) noexcept nogil:

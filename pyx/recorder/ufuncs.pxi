@@ -49,6 +49,23 @@ cdef void note_any_first_entry(Call *call, Hook *loop, char **pointers,
         call.steps[i] = steps[i]
 
 
+cdef inline size_t work_of(Hook *loop, const Py_ssize_t *dimensions) noexcept nogil:
+    cdef size_t work = dimensions[0]
+    cdef int i
+    for i in range(1, loop.dimensions if unlikely(loop.style) else 1):
+        work *= dimensions[i]
+    return work
+
+
+cdef inline bint is_timed(Thread *thread, bint is_long) noexcept nogil:
+    """Long inner calls all are; of the short ones, about one in 64."""
+    thread.untimed -= 1
+    if unlikely(thread.untimed < 0):
+        thread.untimed = 32 + draw(thread) % 64
+        return True
+    return is_long
+
+
 cdef void time_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *dimensions,
                     const Py_ssize_t *steps, void *data) noexcept nogil:
     cdef int64_t n = dimensions[0], nested = call.nested, start = ticks()
@@ -61,9 +78,7 @@ cdef void time_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *d
     if n >= ALWAYS_TIMED or loop.style or not call.timed_elements or (
             spent * call.timed_elements < 16 * (call.timed + 16 * costs.clock) * n):
         call.timed += spent
-        call.timed_elements += n
-    if call.thread.untimed < 0:
-        call.thread.untimed = 32 + draw(call.thread) % 64
+        call.timed_elements += 1 if loop.style else n
 
 
 cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_t *steps,
@@ -80,9 +95,7 @@ cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_
     if call and call.loop == loop:
         call.inner_calls += 1
         call.elements += dimensions[0]
-        call.thread.untimed -= 1
-        if unlikely(call.thread.untimed < 0 or dimensions[0] >= ALWAYS_TIMED or loop.style
-                    or observing):
+        if unlikely(is_timed(call.thread, work_of(loop, dimensions) >= ALWAYS_TIMED) or observing):
             time_loop(call, loop, pointers, dimensions, steps, data)
             return
     (<PyUFuncGenericFunction>loop.original)(pointers, dimensions, steps, data)

@@ -49,7 +49,7 @@ def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
         loop.library = symbol.library and os.path.basename(symbol.library)
         loop.target = target_of(symbol.name) if symbol.name else None
         loop.size_path = _size_class(loop.inner)
-        _split_time(loop, row, ms_per_tick)
+    _split_time(loop, row, ms_per_tick)
     if row.path:
         loop.symbol, loop.target, loop.branch, loop.size_path, loop.ran = row.path
         loop.via, loop.evidence = loop.symbol, "declared"
@@ -91,10 +91,14 @@ def _split_time(loop: Loop, row: RawRow, ms_per_tick: float) -> None:
     """Long inner calls are all timed, and short ones sampled."""
     if not row.timed_elements:
         return
-    scale = 1 if loop.kind == "gufunc" else row.elements / row.timed_elements
+    # The recorder's measure of the work: elements for a ufunc, else entries to the inner routine.
+    work = row.elements if loop.inner else row.inner_calls or row.blas_calls
+    scale = work / row.timed_elements
     loop.loop_ms = min(max(row.timed, 0) * scale * ms_per_tick, loop.self_ms)
     rest = loop.self_ms - loop.loop_ms
-    loop.dispatch_ms = min(rest, loop.calls * _dispatch_ms()) if loop.buffered else rest
+    results = sum(math.prod(o.shape) * o.itemsize for o in loop.operands if o.is_output)
+    copies = loop.buffered or (not row.loop and row.allocated > 2 * results * row.calls)
+    loop.dispatch_ms = min(rest, loop.calls * _dispatch_ms()) if copies else rest
     loop.buffer_ms = rest - loop.dispatch_ms
 
 

@@ -31,7 +31,8 @@ def name_recording(raw: dict[str, Any]) -> Recorded:
     ms_per_tick = raw["wall_ns"] / 1e6 / max(raw["wall_ticks"], 1)
     rows, events, calls, tracer = _join_ledgers(raw)
     loops = [name_loop(row, ms_per_tick) for row in rows]
-    _add_origins(rows, loops)
+    sites = Sites()
+    _add_origins(rows, loops, sites)
     add_verdicts(list(zip(rows, loops, strict=True)), raw["observe"])
 
     wall_ms = raw["wall_ns"] / 1e6
@@ -47,6 +48,7 @@ def name_recording(raw: dict[str, Any]) -> Recorded:
         dropped_events=calls - len(events),
         running=raw["running"],
         notes=_notes(raw, loops),
+        sources=sites.sources,
     )
 
 
@@ -68,8 +70,8 @@ def _join_ledgers(raw: dict[str, Any]) -> tuple[list[RawRow], NDArray[np.void], 
     return [rows[i] for i in order], events, calls, tracer
 
 
-def _add_origins(rows: list[RawRow], loops: list[Loop]) -> None:
-    sites, process = Sites(), str(os.getpid())
+def _add_origins(rows: list[RawRow], loops: list[Loop], sites: Sites) -> None:
+    process = str(os.getpid())
     threads: dict[int, str] = {}
     namesakes: Counter[str] = Counter()
     for row, loop in zip(rows, loops, strict=True):
@@ -110,6 +112,8 @@ def _notes(raw: dict[str, Any], loops: list[Loop]) -> list[str]:
         notes.append("the trace is still running; this is a snapshot")
     if overflow := sum(loop.calls for loop in loops if loop.op == OVERFLOW):
         notes.append(f"{overflow:,} calls are in {OVERFLOW}; trace(max_rows=...) makes more room")
+    if not raw["has_sites"]:
+        notes.append("this Python's frames are of an unknown layout, so calls have no lines")
     if raw["out_of_hooks"]:
         notes.append("this process has more ufuncs and loops than can be hooked; some are missing")
     return notes

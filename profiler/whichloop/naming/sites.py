@@ -7,6 +7,7 @@ from whichloop.data import Site
 from whichloop.naming.raw import Place
 
 _LONGEST_TEXT = 400
+_CONTEXT = 3  # lines
 
 
 class Sites:
@@ -16,6 +17,7 @@ class Sites:
         # By id(): code objects from different files can compare equal.
         self._named: dict[tuple[int, int], Site] = {}
         self._lines: dict[str, list[str]] = {}
+        self.sources: dict[str, dict[int, str]] = {}  # the lines around each named place
 
     def name(self, place: Place | None) -> Site:
         if place is None:
@@ -34,6 +36,9 @@ class Sites:
         line, column, end_line, end_column = _recorder.position(code, offset)
         if line < 1:
             return Site(file, code.co_firstlineno, code.co_qualname)
+        first, last = max(line - _CONTEXT, 1), min(max(line, end_line), line + 20) + _CONTEXT
+        for number, text in enumerate(self._lines[file][first - 1 : last], first):
+            self.sources.setdefault(file, {})[number] = text.rstrip()[:_LONGEST_TEXT]
         lines = self._lines[file][line - 1 : max(line, end_line)]
         source = lines[0].rstrip()[:_LONGEST_TEXT] if lines else None
         if column < 0:
