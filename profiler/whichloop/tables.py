@@ -58,7 +58,8 @@ def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, table
     if tablefmt not in tabulate_formats:
         raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {', '.join(tabulate_formats)}")
     groups = group(data.loops, keys)
-    shown, rest = groups[:top], groups[top:] if top else []
+    shown = groups[:top]
+    rest = groups[len(shown) :]
     labels = list(dict.fromkeys("op" if key == "loop" else key for key in keys))
     rows = [
         [*(_label(each.main, key) for key in labels), *_figures(each), _remark(each, keys)]
@@ -114,7 +115,7 @@ def describe_loop(loop: Loop) -> str:
         dtypes = dict.fromkeys(sorted(arrays, key="bool".__eq__)[:1] or dtypes)  # not a mask's
     parts = [" ".join(filter(None, [",".join(dtypes), _main_layout(loop)])), loop.detail]
     if loop.blas:
-        parts += [loop.blas, loop.gflops and f"{loop.gflops:.3g} GFLOP/s"]
+        parts += [loop.blas, f"{loop.gflops:.3g} GFLOP/s" if loop.gflops else None]
     elif loop.ran:
         parts += [loop.ran + (f" via {loop.via}" if loop.via not in (None, loop.symbol) else "")]
     elif loop.target:

@@ -141,7 +141,7 @@ cdef Hook *routine_hook(str symbol, void *address) except? NULL:
     family = name[1:]
     if not (name.isalnum() and name[:1] in "sdcz" and (cblas or symbol.endswith("_"))):
         return NULL
-    # LAPACK's auxiliaries do too little to time. The handler passes on no complex or integer result.
+    # LAPACK's auxiliaries do too little to time. The handler returns only a real number.
     if (family.startswith("la") or family in ("isnan", "cabs1")
             or (family in ("dotu", "dotc") and not returns_by_pointer)):
         return NULL

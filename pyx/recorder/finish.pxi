@@ -89,8 +89,8 @@ cdef uint32_t describe(Ledger *ledger, uint32_t number, Key key, Call *call, Out
     """Make the key's row if `number` is 0, and keep this call as its typical one.
 
     A row is described anew each time that its total doubles. So the typical call is drawn by time
-    spent, at a cost that grows with the logarithm of the number of calls. The structs come by value, so
-    that the usual path can keep them in registers.
+    spent, at a cost that grows with the logarithm of the number of calls.
+    The structs come by value, so that the usual path can keep them in registers.
     """
     cdef Aside aside = step_aside()
     cdef dict details = <dict>ledger.details

@@ -108,7 +108,8 @@ cdef inline uint64_t hash_key(const Key *key) noexcept nogil:
     """Its top bits. The words that are left out seldom tell two keys apart on their own."""
     return (
         (<uint64_t>key.code + key.offsets + key.region) * 0x9E3779B97F4A7C15ULL
-        + (key.hooks + key.dtypes) * 0xD6E8FEB86659FD93ULL + key.shape * 0xA0761D6478BD642FULL) >> 43
+        + (key.hooks + key.dtypes) * 0xD6E8FEB86659FD93ULL
+        + key.shape * 0xA0761D6478BD642FULL) >> 43
 
 
 cdef inline bint same_key(const Key *a, const Key *b) noexcept nogil:
@@ -156,7 +157,8 @@ cdef inline void post(Ledger *ledger, uint32_t number, Call *call, const Event *
         row.flops += call.flops
 
     cdef Event *slot = &ledger.ring[ledger.ring_next]
-    slot.row, slot.depth, slot.start, slot.duration = number, event.depth, event.start, event.duration
+    slot.row, slot.depth = number, event.depth
+    slot.start, slot.duration = event.start, event.duration
     slot.own, slot.elements, slot.inner_calls = event.own, event.elements, event.inner_calls
     slot.writes = event.writes
     slot.reads[0], slot.reads[1], slot.reads[2] = event.reads[0], event.reads[1], event.reads[2]

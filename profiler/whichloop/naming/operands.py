@@ -8,7 +8,7 @@ from whichloop.data import Operand, join_operands
 from whichloop.naming.raw import RawLoop, RawOperand, RawRow
 
 _LAYOUTS = ("contiguous", "strided", "reversed", "broadcast")
-_TYPE_NAMES = {np.dtype(code).num: np.dtype(code).name for code in np.typecodes["All"]}
+_TYPE_NAMES = {int(np.dtype(code).num): np.dtype(code).name for code in np.typecodes["All"]}
 _DESCRIBED_OPERANDS = 8
 
 # Ops that convert inputs to the result's dtype on the way, and which inputs those are.
