@@ -101,6 +101,16 @@ def test_warnings_errors_and_errstate():
     assert len(same_when_traced(observe)) == 9
 
 
+@pytest.mark.parametrize("call", [np.isnat, np.add.reduce, np.sort, X.take, X.__getitem__])
+def test_an_exception_survives_a_cold_type_cache(call):
+    class Strange:
+        def __array__(self, dtype=None, copy=None):
+            raise LookupError("mine")
+
+    with whichloop.trace(), whichloop.region("r"), pytest.raises((LookupError, TypeError)):
+        call(Strange())
+
+
 def test_peak_memory_with_temporaries_elided():
     big = np.ones(1_000_000)
 

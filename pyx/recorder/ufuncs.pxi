@@ -121,8 +121,15 @@ cdef inline bint runs_python(PyUFuncObject *ufunc) noexcept nogil:
 
 
 cdef bint overrides(PyObject *item) noexcept:
+    if PyArray_CheckExact(item):
+        return False
+    # The call may have raised, and a look-up that misses its cache clears a pending exception.
+    cdef PyObject *error[3]
+    PyErr_Fetch(&error[0], &error[1], &error[2])
     cdef PyObject *method = _PyType_Lookup(Py_TYPE(item), <PyObject *>array_ufunc)
-    return method != NULL and method != _PyType_Lookup(&PyArray_Type, <PyObject *>array_ufunc)
+    cdef PyObject *default = _PyType_Lookup(&PyArray_Type, <PyObject *>array_ufunc)
+    PyErr_Restore(error[0], error[1], error[2])
+    return method != NULL and method != default
 
 
 cdef bint is_overridden(PyObject **args, Py_ssize_t count) noexcept:
