@@ -7,8 +7,9 @@ import time
 import timeit
 
 import numpy as np
-import whichloop
 from tabulate import tabulate
+
+import whichloop
 
 PRELUDE = "import time, numpy as np, whichloop\nx = np.random.default_rng(0).random(100_000)\n"
 COLD = {
@@ -17,7 +18,7 @@ COLD = {
     "print(profile), 100 loop shapes": (
         """
 names = "add multiply maximum less power sin exp log sqrt tanh arctan floor cbrt".split()
-views = [a[::step] for a in (x, x.astype("f4")) for step in (1, 2, -1, 3)]
+views = [view for a in (x, x.astype("f4")) for view in (a, a[::2], a[::-1], a[:50])]
 calls = [(getattr(np, name), view) for name in names for view in views][:100]
 with whichloop.trace() as profile:
     for ufunc, view in calls:
@@ -27,9 +28,10 @@ with whichloop.trace() as profile:
     ),
     "print(profile), 10,000 rows of 2,000 shapes": (
         """
-source = "\\n".join(f"x[::{1 + n % 2000}] * 1.5" for n in range(10_000))
+lines = [compile(f"x[::{1 + n % 2000}] * 1.5", f"line{n}", "exec") for n in range(10_000)]
 with whichloop.trace() as profile:
-    exec(source)
+    for line in lines:
+        exec(line)
 """,
         "str(profile)",
     ),

@@ -13,8 +13,9 @@ from collections import Counter
 from functools import cache
 
 import numpy as np
-import whichloop
 from tabulate import tabulate
+
+import whichloop
 
 SETUP = """
 import numpy as np

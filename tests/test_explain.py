@@ -6,6 +6,7 @@ import threading
 
 import numpy as np
 import pytest
+
 import whichloop
 from whichloop import _observer, explain, loops_of
 from whichloop.data import Loop

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
-import whichloop
 from numpy._core._multiarray_umath import __cpu_features__
 from numpy.lib.introspect import opt_func_info
+
+import whichloop
 from whichloop import _observer, kernels
 
 

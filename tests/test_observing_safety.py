@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+
 from whichloop import _observer
 
 pytestmark = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")

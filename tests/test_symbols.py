@@ -4,6 +4,7 @@ import sys
 import numpy as np
 import pytest
 from numpy._core._multiarray_umath import __cpu_dispatch__
+
 from whichloop.naming.symbols import Symbol, symbol_at, target_of
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="symbols are read from ELF files")

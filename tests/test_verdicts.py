@@ -9,10 +9,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 import threadpoolctl
-import whichloop
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy._core._multiarray_umath import __cpu_dispatch__, __cpu_features__
+
+import whichloop
 from whichloop import _observer
 from whichloop.naming import verdicts
 from whichloop.naming.rebuild import places_of, rebuild_inner

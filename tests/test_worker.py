@@ -3,6 +3,7 @@ import os
 import time
 
 import pytest
+
 from whichloop.naming import worker
 
 

@@ -122,7 +122,7 @@ def _linear_algebra() -> Iterator[Feature]:
         yield Feature("BLAS", True, group, f"{detail} ({Path(each['filepath']).name})")
     if not libraries:
         yield Feature("BLAS", False, group, "no optimised BLAS library is loaded")
-    detail = Path(lapack).name if lapack else "NumPy uses its own slow fallback"
+    detail = Path(lapack).resolve().name if lapack else "NumPy uses its own slow fallback"
     yield Feature("LAPACK", bool(lapack), group, detail)
     for name in dict.fromkeys(each["internal_api"] for each in libraries):
         yield Feature(name, True, group)

@@ -33,7 +33,7 @@ def classify(
 ) -> Verdict:
     """The verdict on calls of one loop.
 
-    blas: go by that library's arithmetic alone, since the packing and waiting around a kernel do
+    blas: go by where that library multiplies, since the packing and waiting around a kernel do
         not tell which kernel it is.
     only_loops: pass over the set-up of a call that was repeated, as is done for a brief one.
     """
@@ -44,9 +44,9 @@ def classify(
         if not each.function.is_overhead
     ]
     if blas:
-        seen = [each for each in seen if _is_kernel(each)]
+        seen = _kernel(seen, only_loops or all(map(_is_brief, observations)))
     stepped = any(call.steps for call in observations)
-    if len(seen) < (1 if stepped else _FEWEST_SAMPLES * (1 + blas)):
+    if len(seen) < (1 if stepped else _FEWEST_SAMPLES):
         return Verdict(note="the call was too short to be caught at work")
     shares = _shares(seen)
     widths: dict[int, float] = defaultdict(float)
@@ -78,10 +78,20 @@ def classify(
     return Verdict(_word(width), via, kept, in_numpy=in_numpy)
 
 
-def _is_kernel(each: _Seen) -> bool:
-    function = each.function
-    outside = function.is_libc or function.library is numpy_library()
-    return each.work.proof == Proof.ARITHMETIC and not outside
+def _is_brief(call: Observation) -> bool:
+    return sum(memoryview(call.weights).cast("q")) < _BRIEF_NS
+
+
+def _kernel(seen: list[_Seen], brief: bool) -> list[_Seen]:
+    inside = [
+        each
+        for each in seen
+        if not each.function.is_libc and each.function.library is not numpy_library()
+    ]
+    # In a brief call, the scalar multiplying is that of working out sizes.
+    kernel = [each for each in inside if each.work.multiplies and (each.work.width or not brief)]
+    only_moves = not brief and len(kernel) < _FEWEST_SAMPLES and 2 * len(inside) > len(seen)
+    return inside if only_moves else kernel
 
 
 def _word(width: int) -> str:
@@ -105,7 +115,7 @@ def _weigh(call: Observation, only_loops: bool) -> Iterator[_Seen]:
             weight *= _TRACE
         yield _Seen(function_at(block[0]), work, weight)
     weights = memoryview(call.weights).cast("q")
-    brief = only_loops or sum(weights) < _BRIEF_NS
+    brief = only_loops or _is_brief(call)
     samples = memoryview(call.samples).cast("Q")
     # A thread that is next found a little further back has been round a loop.
     looping = {function_at(a) for a, b in pairwise(samples) if 0 <= a - b < _LOOP_BYTES}

@@ -19,6 +19,7 @@ _MOVE_OR_LOGIC = re.compile(
 )
 _X87_ARITHMETIC = re.compile(r"f(i?(add|sub|mul|div)|u?com|sqrt|abs|chs|yl2x|2xm1|prem|patan|rnd)")
 _JOINS_LANES = re.compile(r"v?(p?(ins|unpck|shuf|extr)|movh|movlh)")
+_MULTIPLIES = re.compile(r"v?(mul[sp][sd]|fn?m(add|sub))")
 _NO_ACCESS = re.compile(r"lea|nop|prefetch|v?(ld|st)mxcsr|fn?(ld|st)(cw|sw|env)|call|jmp")
 _ONLY_READS = re.compile(r"cmp|test|bt$|push|i?div|i?mul|fi?ld")
 _LOOK_AHEAD = 32
@@ -37,6 +38,7 @@ class Instruction(NamedTuple):
     proof: Proof
     width: int
     fills_lanes: bool  # puts several elements in a register, or takes them from one
+    multiplies: bool
     gathers: bool
     block_copy: bool  # "rep movs": the CPU decides the width
     branches: bool
@@ -46,11 +48,12 @@ class Instruction(NamedTuple):
 class Work(NamedTuple):
     proof: Proof
     width: int
+    multiplies: bool
     gathers: bool
     block_copy: bool
 
 
-_UNREADABLE = Instruction(Proof.NONE, SCALAR, False, False, False, branches=True, successor=0)
+_UNREADABLE = Instruction(Proof.NONE, SCALAR, False, False, False, False, True, 0)
 _decoded: dict[int, Instruction] = {}
 _formatter = iced.Formatter(iced.FormatterSyntax.INTEL)
 
@@ -92,6 +95,7 @@ def work_of(instructions: Sequence[Instruction]) -> Work:
     return Work(
         proof,
         width,
+        any(each.multiplies for each in instructions),
         any(each.gathers for each in instructions),
         any(each.block_copy for each in instructions),
     )
@@ -141,8 +145,10 @@ def _describe(each: iced.Instruction) -> Instruction:
     else:
         proof, width = Proof.NONE, SCALAR
     fills_lanes = (moves_data and size.size >= 16) or bool(_JOINS_LANES.match(name))
-    branches = flow != FlowControl.NEXT
-    return Instruction(proof, width, fills_lanes, each.is_vsib, block_copy, branches, successor)
+    multiplies, branches = bool(_MULTIPLIES.match(name)), flow != FlowControl.NEXT
+    return Instruction(
+        proof, width, fills_lanes, multiplies, each.is_vsib, block_copy, branches, successor
+    )
 
 
 def _arithmetic_width(

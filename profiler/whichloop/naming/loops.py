@@ -54,7 +54,8 @@ def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
         loop.symbol, loop.target, loop.branch, loop.size_path, loop.ran = row.path
         loop.via, loop.evidence = loop.symbol, "declared"
     if row.blas:
-        loop.blas, loop.blas_library = row.blas.name, os.path.basename(row.blas.library)
+        loop.blas = row.blas.name
+        loop.blas_library = os.path.basename(os.path.realpath(row.blas.library))
         loop.blas_calls, loop.flops = row.blas_calls, row.flops
         loop.mnk = tuple(size for size in row.sample.mnk if size >= 0)
         if kind == "blas":

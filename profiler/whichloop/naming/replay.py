@@ -16,6 +16,7 @@ from whichloop.naming.plans import Home, InnerCall, ProductCall, ufuncs_in
 from whichloop.naming.rebuild import rebuild, rebuild_inner
 from whichloop.naming.symbols import library_at
 
+_ATTEMPTS = 12
 _PRODUCT_SECONDS = 0.004  # with the sampling, which takes most of it
 
 
@@ -36,13 +37,13 @@ def _replay_product(call: ProductCall) -> Verdict:
     product, operands = getattr(np, call.op), [rebuild(each) for each in call.operands]
 
     def repeat() -> None:
-        until = time.thread_time() + _PRODUCT_SECONDS
-        while time.thread_time() < until:
+        until = time.perf_counter() + _PRODUCT_SECONDS
+        while time.perf_counter() < until:
             product(*operands)
 
     product(*operands)
     observations = []
-    for _attempt in range(8):  # The kernel is a sliver of a tiny product.
+    for _attempt in range(_ATTEMPTS):  # The kernel is a sliver of a tiny product.
         seen = _observer.observe_call(repeat)
         if isinstance(seen, str):
             return Verdict(note=seen)
@@ -50,6 +51,8 @@ def _replay_product(call: ProductCall) -> Verdict:
         verdict = classify(observations, blas=call.blas, only_loops=True)
         if verdict.ran:
             break
+    else:
+        verdict = classify(observations, blas=call.blas)
     if verdict.ran and not call.blas and not verdict.in_numpy:
         return Verdict(note="its replay reached BLAS, so only observe=True can see it")
     return verdict

@@ -15,8 +15,9 @@ from whichloop.naming.raw import RawRow
 
 # Shapes are replayed in order of time spent: this many in any case, and more while time remains.
 ALWAYS_REPLAYED = 128
-REPLAY_SECONDS = 1.2
+REPLAY_SECONDS = 1.0
 REPLAY_SHARE = 0.05  # of the time in ops, if that is longer
+_PRODUCT_COST = 8  # in replays of an inner loop
 _MAX_FAILURES = 3
 _MAX_CACHED = 10_000
 
@@ -74,7 +75,7 @@ class _Replays:
             return list(self._failures.values())[-1]
         if self._count >= ALWAYS_REPLAYED and time.monotonic() > self._until:
             return Verdict(note="only the costliest loops are replayed; observe=True sees the rest")
-        self._count += 1
+        self._count += 1 if isinstance(call, InnerCall) else _PRODUCT_COST
         try:
             verdict = worker.call(_replay, call, timeout=10.0)
         except worker.WorkerError as error:
