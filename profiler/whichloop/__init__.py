@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 # Each public name and its module. They load on first use, which keeps the import cheap.
 # A module must not share a name with a function: importing it would hide that function.
 _HOMES = {
+    "Advice": "advice",
     "Loop": "data",
     "Profile": "profile",
     "explain": "explaining",
@@ -26,6 +27,7 @@ __all__ = sorted(_HOMES)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from whichloop.advice import Advice as Advice
     from whichloop.capabilities import features as features
     from whichloop.comparing import Comparison as Comparison
     from whichloop.comparing import compare as compare

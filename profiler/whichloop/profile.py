@@ -10,6 +10,7 @@ from whichloop.pausing import paused
 if TYPE_CHECKING:
     import pandas as pd
 
+    from whichloop.advice import Advice
     from whichloop.data import Loop, Recorded
     from whichloop.files import FilePath
 
@@ -85,10 +86,19 @@ class Profile:
         save(self.data, path)
 
     @paused()
+    def advice(self) -> list[Advice]:
+        """Why lines were slow and what would help, largest saving first. It may be empty."""
+        from whichloop.advice import advise
+
+        return advise(self.data)
+
+    @paused()
     def __str__(self) -> str:
+        from whichloop.advice import top_advice
         from whichloop.tables import summary
 
-        return summary(self.data)
+        data = self.data
+        return f"{summary(data)}\n{top_advice(data)}"
 
     def __repr__(self) -> str:
         # Debuggers and test reports call this unasked, so it does not start naming.

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from whichloop.data import EVENT, OVERFLOW, Loop, Recorded
 from whichloop.naming.loops import name_loop
 from whichloop.naming.machine import this_machine
+from whichloop.naming.rates.measuring import add_rates
 from whichloop.naming.raw import RawRow, raw_row
 from whichloop.naming.sites import Sites
 from whichloop.naming.verdicts import add_verdicts
@@ -34,11 +35,14 @@ def name_recording(raw: dict[str, Any]) -> Recorded:
     sites = Sites()
     _add_origins(rows, loops, sites)
     add_verdicts(list(zip(rows, loops, strict=True)), raw["observe"])
+    machine = this_machine()
+    if not (raw["observe"] and raw["ring_size"] == 1):  # explain() wants only the verdicts
+        add_rates(list(zip(rows, loops, strict=True)), machine)
 
     wall_ms = raw["wall_ns"] / 1e6
     tracer_ms = min((tracer + raw["aside"]) * ms_per_tick, wall_ms)
     return Recorded(
-        machine=this_machine(),
+        machine=machine,
         loops=loops,
         events=_name_events(events, raw["started_ticks"], ms_per_tick * 1e6),
         started_ns=raw["started_ns"],

@@ -1,0 +1,67 @@
+"""Total the findings by line, and keep those that are worth a change."""
+
+from __future__ import annotations
+
+from operator import attrgetter
+
+from whichloop.advice.counted import blas_kernel, boxed, page_faults, small_calls
+from whichloop.advice.items import Advice, Finding
+from whichloop.advice.tried import best_remedy
+from whichloop.data import Recorded
+
+LEAST_OF_OPS = 0.01
+LEAST_OF_WALL = 0.001
+SHOWN = 3
+
+
+def advise(data: Recorded) -> list[Advice]:
+    """Largest saving first. A row's time is promised once: to one change of its loop, and apart
+    from that to its page faults."""
+    findings = small_calls(data)
+    taken = {id(each.loop) for each in findings}
+    for loop in data.loops:
+        if id(loop) in taken or loop.errors:
+            continue
+        main = boxed(loop, data.machine) or best_remedy(loop) or blas_kernel(loop, data.machine)
+        findings += filter(None, [main, page_faults(loop, data.machine, main)])
+
+    by_line: dict[object, list[Finding]] = {}
+    for each in findings:
+        site = each.loop.site
+        # One setting mends every line that runs a narrow BLAS kernel.
+        where = None if each.cause == "blas-kernel" else (site.file, site.line)
+        by_line.setdefault((each.cause, each.remedy, where), []).append(each)
+    least = max(LEAST_OF_OPS * data.op_ms, LEAST_OF_WALL * (data.wall_ms - data.tracer_ms))
+    items = [item for item in map(_total, by_line.values()) if item.saving_ms > least]
+    return sorted(items, key=attrgetter("saving_ms"), reverse=True)
+
+
+def _total(findings: list[Finding]) -> Advice:
+    main = max(findings, key=attrgetter("saving_ms"))
+    site, message = main.loop.site, main.message
+    others = dict.fromkeys(each.loop.op for each in findings if each.loop.site != site)
+    lines = {(each.loop.file, each.loop.line) for each in findings}
+    if len(lines) > 1:
+        message += f" The saving is for all {len(lines)} lines that do so."
+    elif others:
+        message += f" The saving includes this line's other calls of {', '.join(others)}."
+    return Advice(
+        main.cause,
+        main.loop.op,
+        site.file,
+        site.line,
+        message,
+        main.fix,
+        sum(each.saving_ms for each in findings),
+        any(each.changes_bits for each in findings),
+        site.source and site.source.strip() if others else site.expression or site.source,
+    )
+
+
+def top_advice(data: Recorded) -> str:
+    """The end of a printed profile."""
+    items = advise(data)
+    if not items:
+        return "Advice: nothing worth changing."
+    more = f" (the top {SHOWN} of {len(items)}; advice() has all)" if items[SHOWN:] else ""
+    return "\n".join([f"Advice{more}:", *map(str, items[:SHOWN])])
