@@ -14,6 +14,7 @@ from libc.string cimport memcpy, memset, strchr, strcmp, strstr
 from posix.mman cimport (
     MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, mprotect, munmap,
 )
+from posix.time cimport CLOCK_MONOTONIC, CLOCK_REALTIME, clock_gettime, timespec
 
 from whichloop.emit cimport Path
 
@@ -21,7 +22,6 @@ import gc
 import sys
 import threading
 from contextvars import ContextVar
-from time import perf_counter_ns, time_ns
 
 include "recorder/externs.pxi"
 

@@ -3,6 +3,20 @@
 cdef bint calibrated = False
 
 
+cdef (int64_t, int64_t) read_clock(int clock) noexcept:
+    """Nanoseconds and ticks at one moment: the closest pair of a few tries."""
+    cdef int64_t before, gap, closest = 1 << 62, best_ns = 0, best_ticks = 0
+    cdef timespec now
+    for _ in range(3):
+        before = ticks()
+        clock_gettime(clock, &now)
+        gap = ticks() - before
+        if gap < closest:
+            closest, best_ticks = gap, before + gap // 2
+            best_ns = <int64_t>now.tv_sec * 1_000_000_000 + now.tv_nsec
+    return best_ns, best_ticks
+
+
 cdef int hook_new_modules() except -1:
     cdef Py_ssize_t planned = len(patches)
     plan_ops()
@@ -65,7 +79,8 @@ cdef class Recording:
     cdef tuple details
     cdef bint observe
     cdef readonly bint running
-    cdef int64_t started_ns, started_epoch_ns, overlap_before, aside_before
+    cdef (int64_t, int64_t) started, epoch
+    cdef int64_t overlap_before, aside_before
     cdef dict result
     cdef object reader
 
@@ -115,8 +130,9 @@ cdef class Recording:
         self.running = True
         self.overlap_before = overlap_with_gil.total + overlap_without_gil.total
         self.aside_before = aside_ticks
-        self.started_epoch_ns, self.started_ns = time_ns(), perf_counter_ns()
-        self.books[0].started = self.books[1].started = ticks()
+        self.epoch = read_clock(CLOCK_REALTIME)
+        self.started = read_clock(CLOCK_MONOTONIC)
+        self.books[0].started = self.books[1].started = self.started[1]
         lock(&shared_lock)
         ledgers[active_recordings] = &self.books[0]
         active_recordings += 1
@@ -164,12 +180,12 @@ cdef class Recording:
             step_back(&aside)
 
     cdef dict read_clocks(self):
-        cdef int64_t wall_ns = perf_counter_ns() - self.started_ns
+        cdef (int64_t, int64_t) now = read_clock(CLOCK_MONOTONIC)
         return {
-            "wall_ticks": ticks() - self.books[0].started,
-            "wall_ns": wall_ns,
-            "started_ticks": self.books[0].started,
-            "started_ns": self.started_epoch_ns,
+            "wall_ns": now[0] - self.started[0],
+            "wall_ticks": now[1] - self.started[1],
+            "started_ticks": self.started[1],
+            "epoch": self.epoch,
             "overlap": overlap_with_gil.total + overlap_without_gil.total - self.overlap_before,
             "aside": aside_ticks - self.aside_before,
         }

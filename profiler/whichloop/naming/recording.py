@@ -40,12 +40,13 @@ def name_recording(raw: dict[str, Any]) -> Recorded:
         add_rates(list(zip(rows, loops, strict=True)), machine)
 
     wall_ms = raw["wall_ns"] / 1e6
+    epoch_ns, epoch_ticks = raw["epoch"]
     tracer_ms = min((tracer + raw["aside"]) * ms_per_tick, wall_ms)
     return Recorded(
         machine=machine,
         loops=loops,
         events=_name_events(events, raw["started_ticks"], ms_per_tick * 1e6),
-        started_ns=raw["started_ns"],
+        started_ns=epoch_ns + round((raw["started_ticks"] - epoch_ticks) * ms_per_tick * 1e6),
         wall_ms=wall_ms,
         busy_ms=min(_busy_ticks(rows, raw["overlap"]) * ms_per_tick, wall_ms - tracer_ms),
         tracer_ms=tracer_ms,
