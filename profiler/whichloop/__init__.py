@@ -17,6 +17,7 @@ _HOMES = {
     "ProfileError": "saving",
     "compare": "comparing",
     "load": "saving",
+    "load_ipython_extension": "notebook",
     "merge": "merging",
     "region": "tracing",
     "targets": "dispatch",

@@ -27,6 +27,8 @@ from whichloop.tables import (
 if TYPE_CHECKING:
     import pandas as pd
 
+    from whichloop.files import FilePath
+
 FIGURES = ("before ms", "after ms", "speed-up", "calls")
 _KEY_COLUMNS = {
     "op": {"op": object},
@@ -67,11 +69,11 @@ class Change:
 
     @property
     def before_loop(self) -> str | None:
-        return self.before and describe_loop(self.before)
+        return describe_loop(self.before) if self.before else None
 
     @property
     def after_loop(self) -> str | None:
-        return self.after and describe_loop(self.after)
+        return describe_loop(self.after) if self.after else None
 
     def describe(self, with_op: bool = False) -> str:
         """What became of the loop."""
@@ -84,6 +86,10 @@ class Change:
         if not self.loop_changed:
             return f"same: {new}"
         return f"{old} => {new}" if old != new else differences(self.before, self.after)
+
+    def cells(self, by: str) -> list[str]:
+        """Its name, its FIGURES and its loop."""
+        return [_label(self.sample, by), *_figures(self), self.describe(by not in ("op", "loop"))]
 
 
 class Comparison:
@@ -118,28 +124,24 @@ class Comparison:
             }
         )
 
-    def cells(self, by: str, top: int | None) -> tuple[list[str], list[list[str]]]:
-        """The headers and rows of `table`."""
-        if top is not None and (not isinstance(top, Integral) or top < 1):
-            raise ValueError(f"top must be a positive integer, or None for all rows, not {top!r}")
-        changes = self.changes(by)
-        with_op = by not in ("op", "loop")
-        rows = [
-            [_label(each.sample, by), *_figures(each), each.describe(with_op)]
-            for each in changes[:top]
-        ]
-        if rest := changes[len(rows) :]:
-            changed = sum(each.loop_changed for each in rest)
-            rows.append([f"({len(rest)} more)", *[""] * len(FIGURES), f"{changed} changed"])
-        return [by if with_op else "op", *FIGURES, "loop"], rows
-
     def table(self, by: str = "op", top: int | None = None, tablefmt: str = "simple") -> str:
         """The `top` rows as text, in any of tabulate's formats."""
+        if top is not None and (not isinstance(top, Integral) or top < 1):
+            raise ValueError(f"top must be a positive integer, or None for all rows, not {top!r}")
         if tablefmt not in tabulate_formats:
             valid = ", ".join(tabulate_formats)
             raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {valid}")
-        headers, rows = self.cells(by, top)
+        changes = self.changes(by)
+        rows = [each.cells(by) for each in changes[:top]]
+        if rest := changes[len(rows) :]:
+            changed = sum(each.loop_changed for each in rest)
+            rows.append([f"({len(rest)} more)", *[""] * len(FIGURES), f"{changed} changed"])
+        headers = ["op" if by == "loop" else by, *FIGURES, "loop"]
         return text_table(rows, headers, tablefmt, right=FIGURES)
+
+    def to_html(self, path: FilePath) -> None:
+        """Write the report of `after`, headed by the before/after tables."""
+        Profile(self.after).to_html(path, before=Profile(self.before))
 
     def totals(self) -> list[str]:
         """The lines under the table."""
@@ -160,6 +162,11 @@ class Comparison:
     def __repr__(self) -> str:
         return "\n".join([self.table("op", SUMMARY_ROWS, "plain"), *self.totals()])
 
+    def _repr_html_(self) -> str:
+        from whichloop.exports.html import comparison_html
+
+        return comparison_html(self)
+
 
 def compare(before: Profile, after: Profile) -> Comparison:
     """The times, speed-up, change in calls and change of loop, for each op and each loop."""
@@ -169,7 +176,7 @@ def compare(before: Profile, after: Profile) -> Comparison:
 def _change(before: Group | None, after: Group | None) -> Change:
     loops = pair(before.loops if before else [], after.loops if after else [], "loop")
     changed = [each for each in loops if is_changed(*each)]
-    old, new = (side and side.merged() for side in max(changed or loops, key=_time))
+    old, new = (side.merged() if side else None for side in max(changed or loops, key=_time))
     row = after or before
     assert row
     return Change(

@@ -86,6 +86,32 @@ class Profile:
         save(self.data, path)
 
     @paused()
+    def to_csv(self, path: FilePath, by: str | Sequence[str] = "op") -> None:
+        """Write `to_frame(by)` for a spreadsheet. No text can become a formula."""
+        from whichloop.exports.spreadsheet import write_csv
+
+        write_csv(self.data, path, by)
+
+    @paused()
+    def to_chrome_trace(self, path: FilePath) -> None:
+        """Write the calls still in the ring, for Perfetto."""
+        from whichloop.exports.chrome import write_chrome_trace
+
+        write_chrome_trace(self.data, path)
+
+    @paused()
+    def to_html(self, path: FilePath, before: Profile | None = None) -> None:
+        """Write a self-contained report, which starts with a comparison if `before` is given."""
+        from whichloop.exports.html import write_html
+
+        write_html(self, path, before)
+
+    def _repr_html_(self) -> str:
+        from whichloop.exports.html import profile_html
+
+        return profile_html(self)
+
+    @paused()
     def advice(self) -> list[Advice]:
         """Why lines were slow and what would help, largest saving first. It may be empty."""
         from whichloop.advice import advise

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import replace
+from dataclasses import fields, replace
 from typing import Any
 
 import msgspec
@@ -60,9 +60,9 @@ def load(path: FilePath, *, max_bytes: int = MAX_BYTES) -> Profile:
 @paused()
 def dumps(data: Recorded) -> str:
     columns: Any = {name: data.events[name].ravel().tolist() for name in _COLUMNS}
-    fields = msgspec.to_builtins(replace(data, events=columns))
+    content = msgspec.to_builtins(replace(data, events=columns))
     return (
-        json.dumps({"format": FORMAT, "version": VERSION, **fields}, separators=(",", ":")) + "\n"
+        json.dumps({"format": FORMAT, "version": VERSION, **content}, separators=(",", ":")) + "\n"
     )
 
 
@@ -71,9 +71,9 @@ def loads(text: str, name: str) -> Profile:
     """`name` says where the text came from, for errors."""
     document = _parse(text, name)
     try:
-        saved = msgspec.convert(document, _Saved)
-        fields = {each: getattr(saved, each) for each in Recorded.__slots__}
-        data = Recorded(**fields | {"events": _events(saved.events)})
+        saved = msgspec.convert(document, _Saved, str_keys=True)
+        data = Recorded(*(getattr(saved, field.name) for field in fields(Recorded)))
+        data.events = _events(saved.events)
         check(data)
     except (msgspec.ValidationError, ValueError, OverflowError) as error:
         raise ProfileError(f"{name} is damaged: {error}") from None

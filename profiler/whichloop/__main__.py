@@ -1,0 +1,8 @@
+"""`python -m whichloop`."""
+
+import sys
+
+from whichloop.command.main import main
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,1 @@
+"""The `whichloop` command."""

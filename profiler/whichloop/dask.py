@@ -1,0 +1,100 @@
+"""Trace the workers of a Dask cluster. Each needs whichloop installed."""
+
+from __future__ import annotations
+
+import asyncio
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from distributed import Client, WorkerPlugin, get_client
+
+from whichloop.data import Recorded
+from whichloop.merging import merge
+from whichloop.processes.program import lost_worker
+from whichloop.processes.session import Session
+from whichloop.profile import Profile
+from whichloop.saving import dumps, loads
+from whichloop.tracing import trace
+
+# By plugin name. Workers that share a process share a trace, or each would count all their calls.
+_traces: dict[str, tuple[Session, set[str]]] = {}
+
+
+@contextmanager
+def trace_cluster(client: Client | None = None, **options: Any) -> Iterator[Profile]:
+    """Trace every worker during a `with` block, those that join or leave in it too.
+
+    It yields one profile, which can be read once the block has ended; `by="process"` tells the
+    workers apart. The options are those of `trace`.
+    """
+    trace(**options)  # A wrong option is reported here, not by each worker.
+    client = client or get_client()
+    if client.asynchronous:
+        raise ValueError("trace_cluster needs a Client that is not asynchronous")
+    plugin = _TracingPlugin(options)
+    gathered: list[Recorded] = []
+
+    def read() -> Recorded:
+        if not gathered:
+            raise RuntimeError("a cluster's profile can be read once its `with` block has ended")
+        return gathered[0]
+
+    client.register_plugin(plugin)
+    try:
+        yield Profile(read)
+    finally:
+        client.unregister_worker_plugin(plugin.name)
+        gathered.append(_join(client.run_on_scheduler(_take, plugin.name)))
+
+
+class _TracingPlugin(WorkerPlugin):
+    """Profiles are left with the scheduler, which outlives the workers."""
+
+    def __init__(self, options: dict[str, Any]) -> None:
+        self.name, self.options = f"whichloop-{uuid.uuid4().hex}", options
+
+    async def setup(self, worker: Any) -> None:
+        if self.name not in _traces:
+            _traces[self.name] = Session(**self.options), set()
+            _traces[self.name][0].start()
+        _traces[self.name][1].add(worker.id)
+        await self._leave(worker, None)  # which stays there if the worker is killed
+
+    async def teardown(self, worker: Any) -> None:
+        session, workers = _traces.get(self.name, (None, set()))
+        if session is None or worker.id not in workers:
+            return
+        workers.remove(worker.id)
+        text = ""
+        if not workers:
+            del _traces[self.name]
+            session.stop()
+            text = await asyncio.to_thread(lambda: dumps(session.read().data))
+        await self._leave(worker, text)
+
+    async def _leave(self, worker: Any, text: str | None) -> None:
+        value = {"name": str(worker.name), "profile": text}
+        await worker.scheduler.set_metadata(keys=[self.name, worker.id], value=value)
+
+
+def _take(name: str, dask_scheduler: Any) -> list[dict[str, Any]]:
+    return list(dask_scheduler.task_metadata.pop(name, {}).values())
+
+
+def _join(left: list[dict[str, Any]]) -> Recorded:
+    parts = []
+    for each in left:
+        if each["profile"]:
+            parts.append(loads(each["profile"], f"the profile of worker {each['name']}"))
+            for loop in parts[-1].loops:  # a pid alone could recur on another host
+                loop.process = f"{loop.process} (worker {each['name']})"
+    notes = [lost_worker(each["name"]) for each in left if each["profile"] is None]
+    if not parts:
+        with trace() as nothing:
+            pass
+        return replace(nothing.data, notes=[*notes, "no worker was traced"])
+    data = merge(parts).data
+    return replace(data, notes=[*data.notes, *notes])

@@ -1,0 +1,1 @@
+"""Trace whole processes, and the workers that they start."""
