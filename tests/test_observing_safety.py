@@ -1,5 +1,6 @@
 """Observing borrows a signal. Each program here must end normally, with its effects made once."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -158,7 +159,10 @@ def test_under_gdb_the_program_runs_on_and_the_report_says_why():
         "import numpy as np, whichloop; (loop,) = whichloop.loops_of(np.log, np.ones(99));"
         "print('RESULT', loop.evidence, loop.note)"
     )
-    command = ["gdb", "-nx", "-batch", "--readnever", "-ex", "run", "--args", sys.executable]
-    done = subprocess.run([*command, "-c", program], capture_output=True, text=True, timeout=300)
+    environment = dict(os.environ)
+    preload = f"LD_PRELOAD={environment.pop('LD_PRELOAD', '')}"  # A sanitizer is not for gdb.
+    command = ["gdb", "-nx", "-batch", "--readnever", "-ex", "run", "--args", "env", preload]
+    command += [sys.executable, "-c", program]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, timeout=100)
     assert "RESULT none a debugger is attached" in done.stdout
     assert "exited normally" in done.stdout

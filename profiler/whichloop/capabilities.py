@@ -81,6 +81,11 @@ class Features:
             full = bool(each.detail)
         return "\n".join(lines)
 
+    def _repr_html_(self) -> str:
+        from whichloop.exports.html import features_html
+
+        return features_html(self)
+
 
 @paused()
 def features() -> Features:

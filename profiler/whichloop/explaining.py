@@ -115,7 +115,8 @@ class _Explainer:
             return (yield from self._follow(function(*args, **kwargs), _kinds(args, kwargs)))
 
         async def coroutine(*args: Any, **kwargs: Any) -> Any:
-            return await self._follow(function(*args, **kwargs), _kinds(args, kwargs))
+            steps: Any = self._follow(function(*args, **kwargs), _kinds(args, kwargs))
+            return await steps
 
         wrapper: Any = plain
         if inspect.isgeneratorfunction(function):
@@ -123,7 +124,8 @@ class _Explainer:
         elif inspect.iscoroutinefunction(function):
             wrapper = coroutine
         copied = ("__dict__",) if inspect.isfunction(function) else ()
-        self.wrapper: Any = functools.update_wrapper(wrapper, function, updated=copied)
+        functools.update_wrapper(wrapper, function, updated=copied)
+        self.wrapper = wrapper
         self.wrapper.__qualname__ = getattr(function, "__qualname__", self._name)
         self.wrapper.report = None
 
@@ -180,7 +182,7 @@ class _Explainer:
             print(report.text(new), file=self._file)
 
 
-def _kinds(args: tuple[Any, ...], kwargs: dict[str, Any]) -> Hashable:
+def _kinds(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[object, ...]:
     """What of the arguments bears on the choice of loops, and is quick to read."""
     return tuple(
         [

@@ -42,6 +42,11 @@ class Report(list[Loop]):
     def __repr__(self) -> str:
         return self.text(self)
 
+    def _repr_html_(self) -> str:
+        from whichloop.exports.html import report_html
+
+        return report_html(self)
+
     def text(self, shown: Sequence[Loop]) -> str:
         """The report on some of its loops."""
         title = f"{self.name} ran {_count(len(self), 'NumPy loop')}"

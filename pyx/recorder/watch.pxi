@@ -10,7 +10,7 @@ cdef enum:
     PROBES = 8
     # After this many calls of a kind, only the 16th, 64th, 256th and so on are watched. A ufunc's
     # kind is known at its first inner loop; any other op's is only its name and place.
-    FIRST_LOOPS = 4
+    FIRST_LOOPS = 8
     FIRST_OPS = 32
 
 cdef struct Tally:
@@ -89,7 +89,8 @@ cdef void watch_begin(Call *call, Hook *op) noexcept nogil:
     cdef void *watch = NULL
     if outer:
         observer.pause(outer)
-    if is_due(call, op.index, 1 if op.ready else FIRST_OPS):
+    cdef uint64_t region = region_hash() if regions and PyGILState_Check() else 0
+    if is_due(call, op.index ^ region, 1 if op.ready else FIRST_OPS):
         watch = open_watch(call, not op.ready)
     charge_since(call, watch, call.start)
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import iced_x86 as iced
 from iced_x86 import FlowControl, OpKind, Register
@@ -152,7 +152,7 @@ def _describe(each: iced.Instruction) -> Instruction:
 
 
 def _arithmetic_width(
-    each: iced.Instruction, name: str, kinds: list[int], size: iced.MemorySizeInfo
+    each: iced.Instruction, name: str, kinds: list[Any], size: iced.MemorySizeInfo
 ) -> int | None:
     registers = [each.op_register(i) for i, kind in enumerate(kinds) if kind == OpKind.REGISTER]
     width = max(map(_vector_bits, registers), default=0)
@@ -165,7 +165,7 @@ def _arithmetic_width(
     return width if width > 128 and not sets_up else None
 
 
-def _vector_bits(register: int) -> int:
+def _vector_bits(register: Any) -> int:
     info = iced.RegisterInfo(register)
     return 8 * info.size if info.size >= 16 and iced.RegisterExt.is_vector_register(register) else 0
 

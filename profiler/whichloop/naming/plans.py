@@ -19,7 +19,9 @@ from whichloop.naming.rebuild import Place, places_of
 from whichloop.naming.symbols import library_at
 
 _PRODUCTS = ("matmul", "dot", "inner", "vdot", "vecdot", "matvec", "vecmat")
-_DTYPES = {np.dtype(code).num: np.dtype(code) for code in np.typecodes["All"] if code not in "OSUV"}
+_DTYPES: dict[int, np.dtype] = {
+    np.dtype(code).num: np.dtype(code) for code in np.typecodes["All"] if code not in "OSUV"
+}
 _LENGTH = 4096  # long enough for a slow path to be sampled
 _SPARSE_LENGTH = 512  # where each element takes a page
 _OVERLAP_LENGTH = 1 << 20
@@ -139,7 +141,7 @@ def _extensions(_module_count: int) -> list[tuple[str, str]]:
     files = [
         (n, vars(m).get("__file__")) for n, m in sys.modules.copy().items() if type(m) is ModuleType
     ]
-    return [(name, file) for name, file in files if str(file).endswith(tuple(EXTENSION_SUFFIXES))]
+    return [(n, str(file)) for n, file in files if str(file).endswith(tuple(EXTENSION_SUFFIXES))]
 
 
 def ufuncs_in(module: ModuleType, name: str) -> list[np.ufunc]:

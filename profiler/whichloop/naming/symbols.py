@@ -13,7 +13,7 @@ import numpy as np
 from elftools.common.exceptions import ELFError
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
-from numpy._core._multiarray_umath import __cpu_dispatch__
+from numpy._core import _multiarray_umath
 from numpy.typing import NDArray
 
 # pyelftools finds the tables, and NumPy views them: parsing 10,000 entries one by one takes 0.3 s.
@@ -49,7 +49,7 @@ class Library:
         # Headers alone: making pyelftools' section objects would parse whole hash tables.
         self._image.seek(elf["e_shoff"])
         self._sections = [
-            elf.structs.Elf_Shdr.parse_stream(self._image) for _ in range(elf["e_shnum"])
+            elf.structs.Elf_Shdr.parse_stream(elf.stream) for _ in range(elf["e_shnum"])
         ]
 
     def name_at(self, address: int) -> str | None:
@@ -168,7 +168,7 @@ def symbol_at(address: int) -> Symbol:
 
 @cache
 def _target_pattern() -> re.Pattern[str]:
-    one = "|".join(sorted(__cpu_dispatch__, key=len, reverse=True)) or "(?!)"
+    one = "|".join(sorted(_multiarray_umath.__cpu_dispatch__, key=len, reverse=True)) or "(?!)"
     return re.compile(rf"_((?:{one})(?:__(?:{one}))*)(?!\w)")
 
 
@@ -181,7 +181,7 @@ def target_of(symbol_name: str | None) -> str:
 @cache
 def _demangler() -> Any:
     # NumPy links the C++ runtime, so looking through NumPy finds it wherever it is installed.
-    function = getattr(ctypes.CDLL(np._core._multiarray_umath.__file__), "__cxa_demangle", None)
+    function = getattr(ctypes.CDLL(_multiarray_umath.__file__), "__cxa_demangle", None)
     if function:
         function.restype = ctypes.c_void_p
     return function

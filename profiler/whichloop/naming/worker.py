@@ -131,15 +131,15 @@ if hasattr(os, "register_at_fork"):
 
 def serve() -> None:
     """The worker's main loop. It ends when the parent closes the pipe, or dies."""
-    replies = os.fdopen(os.dup(1), "wb")
+    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     import numpy  # noqa: F401  # part of starting, so that no call's time-out has to cover it
 
     replies.write(b"\0\n")
     replies.flush()
-    while sys.stdin.buffer.peek(1):  # type: ignore[attr-defined]
-        request = pickle.load(sys.stdin.buffer)
+    while requests.peek(1):
+        request = pickle.load(requests)
         try:
             function, arguments = pickle.loads(request)
             reply = pickle.dumps((None, function(*arguments)))
