@@ -89,8 +89,7 @@ cdef void watch_begin(Call *call, Hook *op) noexcept nogil:
     cdef void *watch = NULL
     if outer:
         observer.pause(outer)
-    cdef uint64_t region = region_hash() if regions and PyGILState_Check() else 0
-    if is_due(call, op.index ^ region, 1 if op.ready else FIRST_OPS):
+    if is_due(call, op.index, 1 if op.ready else FIRST_OPS):
         watch = open_watch(call, not op.ready)
     charge_since(call, watch, call.start)
 
