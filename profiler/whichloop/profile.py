@@ -119,6 +119,14 @@ class Profile:
         return advise(self.data)
 
     @paused()
+    def fusion(self, cores: int | None = None) -> pd.DataFrame:
+        """Predicted times for fusing chains of ops, and for running independent ones on `cores`
+        threads: by default, as many as the recording machine had."""
+        from whichloop.fusion import fusion_frame
+
+        return fusion_frame(self.data, cores)
+
+    @paused()
     def __str__(self) -> str:
         from whichloop.advice import top_advice
         from whichloop.tables import summary

@@ -7,11 +7,10 @@ from collections import Counter
 from whichloop.advice.items import Finding
 from whichloop.advice.words import amount, duration
 from whichloop.data import Loop, Machine, Recorded
-from whichloop.naming.rates.shapes import bytes_of, inputs_of, outputs_of, size_of
+from whichloop.naming.rates.shapes import HUGE_PAGE, bytes_of, inputs_of, outputs_of, size_of
 
 MANY_CALLS = 100  # from one line
 SMALL = 1024  # elements
-HUGE_PAGE = 2 << 20
 HUGE_ARRAY = 4 << 20  # NumPy asks for huge pages from this size on
 LEAST_FAULT_SHARE = 0.2
 LEAST_BLAS_SIZE = 32  # Below this, a product's time is not its kernel's.

@@ -10,10 +10,9 @@ from functools import partial
 
 import numpy as np
 
+from whichloop.naming.rates.shapes import HUGE_PAGE, WORKING_SETS
 from whichloop.naming.rates.timing import Work, fastest
 
-WORKING_SETS = tuple(range(18, 27))  # as powers of two, in bytes
-_HUGE_PAGE = 2 << 20
 _MOST_THREADS = 16
 
 
@@ -49,7 +48,7 @@ def _faults() -> dict[str, float]:
     times = fastest(
         {
             "fault": partial(touch, pages * mmap.PAGESIZE, False),
-            "huge_fault": partial(touch, huge_pages * _HUGE_PAGE, True),
+            "huge_fault": partial(touch, huge_pages * HUGE_PAGE, True),
         }
     )
     return {

@@ -10,7 +10,7 @@ import numpy as np
 from numpy._core import _multiarray_umath
 
 from whichloop.naming.rates.bench import Bench, like
-from whichloop.naming.rates.shapes import size_of
+from whichloop.naming.rates.shapes import BLOCK_ELEMENTS, size_of
 from whichloop.naming.rates.timing import Work, fastest
 
 # The functions that compilers of array expressions leave to the C library, by their names there.
@@ -18,11 +18,10 @@ LIBM = {
     name: name.replace("arc", "a")
     for name in """
         sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh
-        exp exp2 expm1 log log2 log10 log1p cbrt hypot fmod erf erfc
+        exp exp2 expm1 log log2 log10 log1p sqrt cbrt hypot fmod erf erfc
     """.split()  # noqa: SIM905
 } | {"power": "pow", "remainder": "fmod"}
 
-CACHED_ELEMENTS = 16_384
 # Places in NumPy's ufunc C API of PyUFunc_d_d and its kin, which apply a C function to arrays.
 _GENERIC_LOOPS = {("float64", 1): 5, ("float32", 1): 6, ("float32", 2): 14, ("float64", 2): 15}
 
@@ -36,13 +35,15 @@ def fused_rates(bench: Bench) -> dict[str, float]:
     lead = max(call.inputs + call.outputs, key=size_of)
     if not lead.shape:
         return {}
-    # A block of leading rows, as cache blocking would take it.
-    rows = max(1, CACHED_ELEMENTS * lead.shape[0] // size_of(lead))
+    block: list[int] = []
+    elements = 1
+    for length in reversed(lead.shape):  # whole rows first, as cache blocking takes them
+        block.insert(0, min(length, max(BLOCK_ELEMENTS // elements, 1)))
+        elements *= block[0]
     inputs, outputs = (
-        [each[:rows] if np.ndim(each) == len(lead.shape) else each for each in side]
+        [each[tuple(map(slice, block[-each.ndim :]))] if np.ndim(each) else each for each in side]
         for side in (bench.inputs, bench.outputs)
     )
-    elements = size_of(lead) // lead.shape[0] * min(rows, lead.shape[0])
     works = {"cached": bench.recorded(inputs, outputs=outputs)}
     if outputs and bench.name in LIBM and (call.dtypes[0], len(inputs)) in _GENERIC_LOOPS:
         shape = outputs[0].shape

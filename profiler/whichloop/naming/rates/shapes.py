@@ -11,6 +11,9 @@ from itertools import combinations
 from whichloop.data import Loop, Operand
 
 PRODUCTS = ("matmul", "dot", "inner", "vdot", "vecdot", "matvec", "vecmat", "einsum")
+WORKING_SETS = tuple(range(18, 27))  # at which memory is timed, as powers of two, in bytes
+HUGE_PAGE = 2 << 20
+BLOCK_ELEMENTS = 16_384  # few enough that several operands stay in cache
 SHORT_AXIS = 32  # below this length, entering an inner loop costs about as much as running it
 
 
@@ -90,10 +93,14 @@ def reduced_axes(given: Operand, result: Operand) -> list[tuple[int, ...]]:
 
 
 def shrink(operands: Sequence[Operand]) -> list[Operand]:
-    """The operands with their longest axes halved. Equal lengths stay equal, and what was
-    contiguous stays so."""
+    """The operands with an axis halved: an outer one while it can spare that, so that inner loops
+    keep their length. Equal lengths stay equal, and what was contiguous stays so."""
+    lead = max(operands, key=size_of)
+    lengths = [lead.shape[axis] for axis in inner_axes(lead)]
+    spare = [n for n in lengths[2:] if n > 2] + [n for n in lengths[1:2] if n >= 4 * SHORT_AXIS]
     longest = max(length for each in operands for length in each.shape)
-    return [_with_length(each, longest, (longest + 1) // 2) for each in operands]
+    old = next((length for length in spare if length != lengths[0]), longest)
+    return [_with_length(each, old, (old + 1) // 2) for each in operands]
 
 
 def _with_length(operand: Operand, old: int, new: int) -> Operand:

@@ -231,7 +231,7 @@ def _values(bench: Bench) -> Trials:
             plain = Bench(call._replace(values=_tamed(call, odd, is_odd)))
             yield name, plain.recorded()
     exponent = bench.inputs[-1]
-    if call.op == "power" and bench.outputs and np.ndim(exponent) == 0 and exponent in range(3, 7):
+    if call.op == "power" and bench.outputs and np.ndim(exponent) == 0 and exponent in range(2, 7):
         yield "multiply", partial(reduce, operator.mul, [bench.inputs[0]] * int(exponent))
 
 

@@ -1,0 +1,149 @@
+"""Find stretches of a thread's calls that fall into groups which do not depend on each other."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from whichloop.fusion.costs import Cost
+from whichloop.fusion.flow import Step
+from whichloop.naming.rates.shapes import inputs_of, outputs_of
+
+Groups = tuple[tuple[int, ...], ...]  # the rows of each group, in order
+_Node = tuple[int, tuple[int, ...]]  # a row, and how many steps back each step that it needs is
+
+LONGEST = 256  # steps in a stretch
+_MOST_WORK = 400_000  # steps visited in the search; the stretches are shortened to fit
+_SCALAR, _RANDOM = -1, -2  # blocks that stand for what is not in arrays
+_PYTHON_TYPES = ("int", "float", "bool", "complex", "str")
+
+
+def find_groups(steps: Sequence[Step], costs: Sequence[Cost], least_ns: float) -> Counter[Groups]:
+    """Each set of independent groups whose gain could exceed `least_ns`, and how often it ran.
+
+    Of the ways to cut the calls into stretches, this takes the one with the most to gain.
+    """
+    nodes, limits = _dependencies(steps, costs)
+    starts = [i for i, step in enumerate(steps) if costs[step.row].now > least_ns / 16]
+    longest = LONGEST
+    numbers: dict[_Node, str] = {}
+    text = "".join([numbers.setdefault(node, chr(len(numbers) % 0x110000)) for node in nodes])
+    while True:
+        # A program repeats itself, so most stretches read like one that was searched already.
+        windows = {i: text[i : min(i + longest, limits[i])] for i in starts}
+        if longest <= 4 or sum(map(len, set(windows.values()))) <= _MOST_WORK:
+            break
+        longest //= 4
+    searched: dict[str, list[tuple[int, float]]] = {}
+    best = [0.0] * (len(nodes) + 1)  # the most to gain from each step on
+    lengths = [0] * len(nodes)
+    for i in reversed(range(len(nodes))):
+        best[i] = best[i + 1]
+        if (window := windows.get(i)) is None:
+            continue
+        if window not in searched:
+            searched[window] = _peaks(nodes[i : i + len(window)], costs, least_ns)
+        for length, gain in searched[window]:
+            if gain + best[i + length] >= best[i]:
+                best[i], lengths[i] = gain + best[i + length], length
+    found: Counter[Groups] = Counter()
+    i = 0
+    while i < len(nodes):
+        if lengths[i]:
+            found[_groups(nodes[i : i + lengths[i]])] += 1
+        i += lengths[i] or 1
+    return found
+
+
+def _dependencies(steps: Sequence[Step], costs: Sequence[Cost]) -> tuple[list[_Node], list[int]]:
+    """Each step's node, and the end of its round. A round ends where a call repeats an earlier
+    one on the same data: running a benchmark's repetitions side by side helps nobody."""
+    hidden = [_hidden_flow(cost) for cost in costs]
+    writer: dict[int, int] = {}
+    readers: dict[int, list[int]] = {}
+    seen: set[object] = set()
+    nodes, ends = [], []
+    for i, step in enumerate(steps):
+        also_reads, also_writes, opaque = hidden[step.row]
+        reads = [block for block in (*step.reads, *also_reads) if block]
+        writes = [block for block in (step.writes, *also_writes) if block]
+        needs = {writer[block] for block in reads + writes if block in writer and block != _SCALAR}
+        if _SCALAR in reads:  # Which one it was is not recorded.
+            needs.update(readers.get(_SCALAR, [])[-2:])
+        call = step.row, *((block, writer.get(block)) for block in step.reads)
+        if call in seen or opaque or (i and hidden[steps[i - 1].row][2]):
+            ends += [i] * (i - len(ends))
+            seen.clear()
+        seen.add(call)
+        for block in writes:
+            if block == _SCALAR:
+                readers.setdefault(block, []).append(i)
+            else:
+                needs.update(readers.pop(block, ()))
+                writer[block] = i
+        for block in reads:
+            if block > 0:
+                readers.setdefault(block, []).append(i)
+        nodes.append((step.row, tuple(sorted(i - j for j in needs if 0 < i - j < LONGEST))))
+    return nodes, ends + [len(steps)] * (len(steps) - len(ends))
+
+
+def _hidden_flow(cost: Cost) -> tuple[list[int], list[int], bool]:
+    """What a row reads and writes outside arrays, and whether some of its arrays are unknown."""
+    loop = cost.loop
+    inputs, outputs = inputs_of(loop), outputs_of(loop)
+    reads = [_SCALAR for a in inputs if not a.is_array and a.dtype not in _PYTHON_TYPES][:1]
+    writes = [_SCALAR for each in outputs if not each.is_array][:1]
+    writes += [_RANDOM] * loop.op.startswith("random.")
+    unknown = len(cost.read) > 3 or sum(each.is_array for each in outputs) > 1
+    return reads, writes, unknown or loop.kind in ("blas", "overflow")
+
+
+class _Partition:
+    """The groups of a stretch, as it grows by one step at a time."""
+
+    def __init__(self) -> None:
+        self.parents: list[int] = []
+
+    def add(self, backs: tuple[int, ...]) -> set[int]:
+        """Returns the groups that the new step joins. It becomes their leader."""
+        new = len(self.parents)
+        joined = {self.leader(new - back) for back in backs if back <= new}
+        self.parents.append(new)
+        for each in joined:
+            self.parents[each] = new
+        return joined
+
+    def leader(self, i: int) -> int:
+        parents = self.parents
+        while parents[i] != i:
+            parents[i] = parents[parents[i]]
+            i = parents[i]
+        return i
+
+
+def _peaks(nodes: list[_Node], costs: Sequence[Cost], least_ns: float) -> list[tuple[int, float]]:
+    """The lengths at which a stretch from the first node is best ended, with their gains: the sum
+    of its groups less the heaviest, less the cost of forking and joining."""
+    partition, weights = _Partition(), []
+    total = heaviest = 0.0
+    peaks: list[tuple[int, float]] = []
+    for length, (row, backs) in enumerate(nodes, 1):
+        weights.append(costs[row].now + sum(weights[each] for each in partition.add(backs)))
+        total, heaviest = total + costs[row].now, max(heaviest, weights[-1])
+        gain = total - heaviest - least_ns
+        if gain > 0 and (not peaks or gain >= peaks[-1][1] * 0.999):
+            if peaks and peaks[-1][0] == length - 1:
+                peaks.pop()
+            peaks.append((length, gain))
+    return peaks[-4:]
+
+
+def _groups(nodes: list[_Node]) -> Groups:
+    partition = _Partition()
+    for _, backs in nodes:
+        partition.add(backs)
+    groups: dict[int, list[int]] = {}
+    for i, (row, _) in enumerate(nodes):
+        groups.setdefault(partition.leader(i), []).append(row)
+    return tuple(map(tuple, groups.values()))
