@@ -45,6 +45,11 @@ cdef inline void note_routine(Call *call, Hook *routine, const intptr_t *words) 
     call.flops += flops
 
 
+cdef inline bint is_brief(Call *call) noexcept nogil:
+    """Whether a routine takes less time than tracking its overlap with other threads would."""
+    return 0 < call.flops < ALWAYS_TIMED
+
+
 cdef void *enter_routine(Hook *routine, const intptr_t *words, Call **token) noexcept nogil:
     cdef Call *call = current_call()
     if call and not call.thread.paused and not call.is_routine:
@@ -59,15 +64,16 @@ cdef void *enter_routine(Hook *routine, const intptr_t *words, Call **token) noe
             call.is_routine = True
             note_routine(call, routine, words)
             call.start = ticks()
-            lock(&shared_lock)
-            change_overlap(&overlap_without_gil, 1, call.start)
-            unlock(&shared_lock)
+            if not is_brief(call):
+                lock(&shared_lock)
+                change_overlap(&overlap_without_gil, 1, call.start)
+                unlock(&shared_lock)
             if unlikely(observing):
                 watch_begin(call, routine)
     return <void *>routine.original
 
 
-cdef void describe_routine(const Key *key, Call *call, Outcome *outcome) noexcept with gil:
+cdef void describe_routine(Key key, Call *call, Outcome outcome) noexcept with gil:
     cdef Operands operands
     cdef Ledger *ledger
     cdef uint32_t number
@@ -76,9 +82,9 @@ cdef void describe_routine(const Key *key, Call *call, Outcome *outcome) noexcep
     find_site(PyThreadState_Get(), True)  # Only the GIL's holder can fill the cache of file kinds.
     for i in range(active_recordings):
         ledger = ledgers[i] + 1
-        number = table_entry(ledger, key)[0]
+        number = table_entry(ledger, &key)[0]
         if call.start >= ledger.started and not number and not is_full(ledger):
-            number = describe(ledger, 0, key[0], call, outcome[0], operands, 0)
+            number = describe(ledger, 0, key, call, outcome, operands, 0)
         if number and outcome.observed:
             keep_observation(ledger, number, call)
 
@@ -102,13 +108,14 @@ cdef void finish_routine(Call *call) noexcept nogil:
     # A new row holds its code objects, and that takes the GIL. A thread that Python does not know
     # has none, and must not wait: the GIL's holder may be waiting for it.
     lock(&shared_lock)
-    change_overlap(&overlap_without_gil, -1, outcome.end)
+    if not is_brief(call):
+        change_overlap(&overlap_without_gil, -1, outcome.end)
     for i in range(active_recordings if state else 0):
         ledger = ledgers[i] + 1
         needs_gil |= outcome.observed or not (table_entry(ledger, &key)[0] or is_full(ledger))
     if unlikely(needs_gil):
         unlock(&shared_lock)
-        describe_routine(&key, call, &outcome)
+        describe_routine(key, call, outcome)
         lock(&shared_lock)
     for i in range(active_recordings):
         ledger = ledgers[i] + 1

@@ -17,7 +17,6 @@ cdef struct Call:
     int depth  # 0 for the root, which stands for "in no op"
     int64_t start
 
-    # From here to `fault_weight` is cleared at the start of each call.
     Hook *loop
     Hook *blas
     const Path *path
@@ -138,7 +137,9 @@ cdef inline Call *push_call() noexcept nogil:
         call = new_call(thread.current)
         if not call:
             return NULL
-    memset(&call.loop, 0, <char *>&call.faults_before - <char *>&call.loop)
+    call.loop, call.blas, call.path, call.is_routine = NULL, NULL, NULL, False
+    call.nested = call.inner_calls = call.elements = call.timed = call.timed_elements = 0
+    call.allocated = call.fault_weight = 0
     thread.current = call
     return call
 

@@ -3,6 +3,7 @@
 cdef enum:
     MAX_RECORDINGS = 256
     MAX_OBSERVATIONS = 16  # for each row
+    RESAMPLE_GAP = 2_000_000  # ticks, some hundreds of times what describing a call costs
     COST_SCALE = 16  # `per_inner_call` is in ticks / COST_SCALE
 
 # The tracer's own cost in ticks, from calibration.
@@ -112,7 +113,7 @@ cdef uint32_t describe(Ledger *ledger, uint32_t number, Key key, Call *call, Out
             details[number] = entry
             call.thread.untimed = 0
         details[number][1] = sample
-        ledger.rows[number].resample_at = 2 * (ledger.rows[number].own + own)
+        ledger.rows[number].resample_at = 2 * (ledger.rows[number].own + own) + RESAMPLE_GAP
     except MemoryError:
         pass  # The call still counts: in its row if it has one, else in the overflow row.
     finally:

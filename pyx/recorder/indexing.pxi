@@ -9,8 +9,8 @@ cdef struct Index:
     int kind
 
 
-cdef inline bint is_integer(PyObject *item) noexcept nogil:
-    return PyLong_CheckExact(item) or is_numpy_integer(item)
+cdef inline bint is_plain(PyObject *item) noexcept nogil:
+    return item == Py_None or PyLong_CheckExact(item) or is_numpy_integer(item)
 
 
 cdef inline int kind_of_item(PyObject *item) noexcept nogil:
@@ -36,13 +36,12 @@ cdef inline Index read_index(PyObject **index) noexcept nogil:
 
 
 cdef Py_ssize_t slice_length(PyObject *item, Py_ssize_t length) noexcept nogil:
-    cdef PyObject *bounds[3]
+    cdef PySliceObject *bounds = <PySliceObject *>item
     cdef Py_ssize_t start, stop, step
-    bounds[:] = [(<PySliceObject *>item).start, (<PySliceObject *>item).stop,
-                 (<PySliceObject *>item).step]
-    for start in range(3):
-        if bounds[start] != Py_None and not is_integer(bounds[start]):
-            return length  # Asking would run the program's __index__ a second time.
+    if bounds.start == bounds.stop == bounds.step == Py_None:
+        return length
+    if not (is_plain(bounds.start) and is_plain(bounds.stop) and is_plain(bounds.step)):
+        return length  # Asking would run the program's __index__ a second time.
     if PySlice_Unpack(item, &start, &stop, &step) < 0:
         PyErr_Clear()
         return 0

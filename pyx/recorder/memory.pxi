@@ -2,21 +2,21 @@
 
 cdef enum:
     # Reading the fault counter twice costs about as much as filling 32 kB. Smaller calls go
-    # uncounted, and those below ALWAYS_COUNTED are sampled once their site has had its first few.
+    # uncounted. Those below ALWAYS_COUNTED are sampled, ever more thinly as their site repeats.
     NEVER_COUNTED = 64 << 10
     ALWAYS_COUNTED = 16 << 20
-    FIRST_COUNTS = 8
+    FAULT_SITES = 4096
 
-cdef uint8_t fault_counts[4096]  # by call site and size
+cdef uint16_t fault_counts[FAULT_SITES]  # by call site and size
 
 
 cdef void decide_on_faults(Call *call, size_t size) noexcept nogil:
     cdef Site site = find_site(PyGILState_GetThisThreadState(), False)
-    cdef uint8_t *count = &fault_counts[
+    cdef uint16_t *count = &fault_counts[
         scramble(<char *>site.library_code + (site.offset << 20) + (site.library_offset << 8)
-                 + bit_length(size)) % sizeof(fault_counts)]
-    cdef uint32_t weight = 1 if count[0] < FIRST_COUNTS else max(1, ALWAYS_COUNTED // size)
-    count[0] = min(count[0] + 1, FIRST_COUNTS)
+                 + bit_length(size)) % FAULT_SITES]
+    cdef uint32_t weight = 1 + min(count[0] // 4, ALWAYS_COUNTED // size)
+    count[0] = min(count[0] + 1, 0xFFFF)
     call.faults_before = wl_page_faults() if draw(call.thread) % weight == 0 else -1
     call.fault_weight = <int64_t>weight if call.faults_before >= 0 else -1
 

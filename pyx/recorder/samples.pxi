@@ -25,10 +25,12 @@ cdef bytes values_across(PyArrayObject *array):
     cdef char values[SAMPLED_VALUES * MAX_ITEM]
     cdef char *item
     cdef int axis
+    cdef bint in_order = PyArray_FLAGS(array) & NPY_ARRAY_C_CONTIGUOUS
+    cdef Py_ssize_t gap = size // SAMPLED_VALUES, spare = size % SAMPLED_VALUES
     for i in range(count):
-        flat = i * (size // count) + i * (size % count) // count + i * 7919 % (size // count)
-        item = PyArray_BYTES(array)
-        for axis in range(PyArray_NDIM(array) - 1, -1, -1):
+        flat = i * gap + i * spare // SAMPLED_VALUES + (i * 79 % 128 * gap >> 7) if gap else i
+        item = PyArray_BYTES(array) + (flat * itemsize if in_order else 0)
+        for axis in range(-1 if in_order else PyArray_NDIM(array) - 1, -1, -1):
             item += flat % PyArray_DIMS(array)[axis] * PyArray_STRIDES(array)[axis]
             flat //= PyArray_DIMS(array)[axis]
         memcpy(values + i * itemsize, item, itemsize)
