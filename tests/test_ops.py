@@ -224,6 +224,16 @@ def test_blas_without_the_gil_is_counted_exactly():
 
 
 @linux
+def test_blas_without_the_gil_follows_regions():
+    matrix = np.asfortranarray(SQUARE)
+    with whichloop.trace() as profile:
+        for name in "aab":
+            with whichloop.region(name):
+                scipy.linalg.lapack.dgesv(matrix, matrix)
+    assert [(loop.region, loop.calls) for loop in profile.loops] == [("a", 2), ("b", 1)]
+
+
+@linux
 def test_blas_from_threads_that_python_does_not_know(run_python):
     program = """
         import numpy as np, whichloop

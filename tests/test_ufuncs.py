@@ -112,6 +112,19 @@ def test_inner_length_and_size_path():
     assert only(lambda: np.negative(points.repeat(3)), "negative").size_path == "large"
 
 
+def test_repeated_calls_at_one_line_are_told_apart():
+    x, out = X.copy(), X.copy()
+    others = [X, X[::-1], 2.0, X.astype("f4"), X.astype(">f8"), unaligned(X), X.tolist()]
+    variants = [(np.add, other, out) for other in others] + [(np.add, X, x), (np.subtract, X, out)]
+
+    def work():
+        for ufunc, other, into in variants * 2:
+            for _ in range(3):
+                ufunc(x, other, out=into)
+
+    assert [loop.calls for loop in loops(work)] == [6] * len(variants)
+
+
 def test_sizes_at_one_line_are_told_apart():
     arrays = [np.ones(n) for n in (4, 4, 4000)]
     found = loops(lambda: [-x for x in arrays])

@@ -172,6 +172,8 @@ cdef extern from "recorder/frames.h" nogil:
     bint wl_frames_readable
     void wl_check_frames()
     void *wl_top_frame(PyThreadState *)
+    void *wl_current_instruction(PyThreadState *)
+    void *wl_frame_instruction(void *)
     void *wl_frame_below(void *)
     int wl_frame_offset(void *)
     PyObject *wl_frame_code(void *)

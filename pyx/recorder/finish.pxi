@@ -135,18 +135,12 @@ cdef inline bint wants_description(Ledger *ledger, uint32_t number, int64_t own)
     return ledger.rows[number].own + own > ledger.rows[number].resample_at
 
 
-cdef inline void finish_call(Call *call, Outcome *outcome, Operands *operands) noexcept:
-    cdef Site site = find_site(PyThreadState_Get(), True)
-    call.thread.region = region_hash()
-    cdef Key key = key_of(call, outcome, &site, operands.dtypes)
-    cdef Event event
-    cdef int64_t tracer = fill_event(&event, call, outcome)
-    cdef Ledger *ledger
-    cdef uint32_t number
+cdef inline int64_t close_call(Event *event, Call *call, Outcome *outcome,
+                               Operands *operands) noexcept nogil:
+    """fill_event(), and the memory that the call read and wrote. Needs the GIL."""
     cdef int i
     if call.depth == 1:
         change_overlap(&overlap_with_gil, -1, outcome.end)
-
     event.reads[0] = event.reads[1] = event.reads[2] = 0
     for i in range(operands.inputs):
         if operands.arrays[i]:
@@ -158,7 +152,19 @@ cdef inline void finish_call(Call *call, Outcome *outcome, Operands *operands) n
                 event.reads[2] = block_of(operands.arrays[i])
     i = operands.inputs
     event.writes = block_of(operands.arrays[i]) if i < operands.count else 0
+    return fill_event(event, call, outcome)
 
+
+cdef inline uint32_t finish_call(Call *call, Outcome *outcome, Operands *operands) noexcept:
+    """Returns the call's row in the last of the ledgers."""
+    cdef Site site = find_site(PyThreadState_Get(), True)
+    note_region(call.thread)
+    cdef Key key = key_of(call, outcome, &site, operands.dtypes)
+    cdef Event event
+    cdef int64_t tracer = close_call(&event, call, outcome, operands)
+    cdef Ledger *ledger
+    cdef uint32_t number = 0
+    cdef int i
     for i in range(active_recordings):
         ledger = ledgers[i]
         if unlikely(call.start < ledger.started):
@@ -169,3 +175,4 @@ cdef inline void finish_call(Call *call, Outcome *outcome, Operands *operands) n
         if unlikely(outcome.observed) and number:
             keep_observation(ledger, number, call)
         post(ledger, number, call, &event, tracer)
+    return number

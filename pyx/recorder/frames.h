@@ -25,11 +25,17 @@ static inline void *wl_complete(_PyInterpreterFrame *frame) {
 #define wl_frame_offset(frame) (2 * _PyInterpreterFrame_LASTI(WL_FRAME(frame)))
 #if PY_VERSION_HEX >= 0x030D0000
 #define WL_CURRENT(state) (state)->current_frame
+#define wl_frame_instruction(frame) ((void *)WL_FRAME(frame)->instr_ptr)
 #define wl_frame_code(frame) ((PyObject *)_PyFrame_GetCode(WL_FRAME(frame)))
 #else
 #define WL_CURRENT(state) (state)->cframe->current_frame
+#define wl_frame_instruction(frame) ((void *)WL_FRAME(frame)->prev_instr)
 #define wl_frame_code(frame) ((PyObject *)WL_FRAME(frame)->f_code)
 #endif
+
+static inline void *wl_current_instruction(PyThreadState *state) {
+    return wl_frames_readable && WL_CURRENT(state) ? wl_frame_instruction(WL_CURRENT(state)) : NULL;
+}
 
 /* A patch release could move these fields, so compare them with the public API's answers. */
 static void wl_check_frames(void) {
@@ -58,6 +64,8 @@ static int wl_visit_frame(void *frame, visitproc visit, void *arg) {
 #else
 #define wl_check_frames()
 #define wl_top_frame(state) NULL
+#define wl_current_instruction(state) NULL
+#define wl_frame_instruction(frame) NULL
 #define wl_frame_below(frame) NULL
 #define wl_frame_offset(frame) 0
 #define wl_frame_code(frame) NULL

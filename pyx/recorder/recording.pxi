@@ -128,6 +128,7 @@ cdef class Recording:
         finally:
             step_back(&aside)
         self.running = True
+        forget_repeats()
         self.overlap_before = overlap_with_gil.total + overlap_without_gil.total
         self.aside_before = aside_ticks
         self.epoch = read_clock(CLOCK_REALTIME)
@@ -153,6 +154,7 @@ cdef class Recording:
         observing -= self.observe
         unlock(&shared_lock)
         self.running = False
+        forget_repeats()
         return 0 if active_recordings else unhook_everything()
 
     cdef stop(self):

@@ -1,4 +1,4 @@
-# Where a call came from: the user's line, the nearest line outside NumPy, and the region.
+# Where a call came from: the user's line, and the nearest line outside NumPy.
 
 cdef enum:
     NUMPY_FILE = 0  # and whichloop's own
@@ -71,6 +71,13 @@ cdef inline Site find_site(PyThreadState *state, bint has_gil) noexcept nogil:
     return site
 
 
+cdef inline bint is_in_user_code(PyThreadState *state) noexcept nogil:
+    """Whether the current instruction alone decides the call site. Needs the GIL."""
+    cdef void *frame = wl_top_frame(state)
+    return (frame != NULL and wl_frame_instruction(frame) == wl_current_instruction(state)
+            and file_kind(wl_code_file(wl_frame_code(frame)), True) == USER_FILE)
+
+
 cdef tuple place_of(PyObject *code, int offset):
     return (<object>code, offset) if code else None
 
@@ -82,40 +89,3 @@ def position(code, int offset):
         raise TypeError("expected a code object")
     PyCode_Addr2Location(<PyCodeObject *>code, offset, &line, &column, &end_line, &end_column)
     return line, column, end_line, end_column
-
-
-cdef object region_variable = ContextVar("whichloop.region", default=None)
-cdef PyObject *regions = NULL  # the variable, once a region has been used
-
-
-def enter_region(str name):
-    """Returns the token for leave_region(). The names of nested regions are joined by "/"."""
-    global regions
-    regions = <PyObject *>region_variable
-    outer = region_variable.get()
-    return region_variable.set(name if outer is None else f"{outer}/{name}")
-
-
-def leave_region(token):
-    try:
-        region_variable.reset(token)
-    except ValueError:
-        pass  # A generator was closed in another context, where the region was never open.
-
-
-cdef inline uint64_t region_hash() noexcept nogil:
-    """Needs the GIL."""
-    cdef PyObject *name = NULL
-    cdef uint64_t result = 0
-    if regions and PyContextVar_Get(regions, NULL, &name) == 0:
-        if name != Py_None:
-            result = PyObject_Hash(name) | 1
-        Py_XDECREF(name)
-    return result
-
-
-cdef str thread_name():
-    # threading.current_thread() would run bytecode, and register a thread that Python never made.
-    thread = getattr(threading, "_active", {}).get(PyThread_get_thread_ident())
-    name = None if thread is None else object.__getattribute__(thread, "__dict__").get("_name")
-    return name if type(name) is str else None

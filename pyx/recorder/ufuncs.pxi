@@ -144,56 +144,38 @@ cdef bint is_overridden(PyObject **args, Py_ssize_t count) noexcept:
     return False
 
 
-cdef inline void read_steps(Call *call, Outcome *outcome, int nargs) noexcept nogil:
+cdef inline void read_loop(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
     cdef int i
+    if not call.loop or call.loop.style:
+        outcome.layouts, outcome.elements = array_layouts(operands), largest(operands, 0)
+        return
     outcome.elements, outcome.with_values = call.elements, not outcome.flags & FAILED
-    for i in range(min(nargs, MAX_OPERANDS)):
+    for i in range(min(call.loop.nargs, MAX_OPERANDS)):
         if unlikely(call.steps[i] != call.loop.sizes[i]):
             outcome.layouts |= step_layout(call.steps[i]) << 2 * i
 
 
-cdef inline void read_loop(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
-    if call.loop and not call.loop.style:
-        read_steps(call, outcome, call.loop.nargs)
-    else:
-        outcome.layouts, outcome.elements = array_layouts(operands), largest(operands, 0)
-
-
-cdef inline void read_buffering(Call *call, Outcome *outcome, Operands *operands,
-                                int nargs) noexcept nogil:
+cdef inline void read_buffering(Call *call, Outcome *outcome, Operands *operands) noexcept nogil:
     """For a call whose operands are the loop's, in the same order."""
     cdef int i
-    for i in range(min(operands.count, nargs)):
+    for i in range(min(operands.count, call.loop.nargs) if call.loop else 0):
         if unlikely(is_elsewhere(operands.arrays[i], call.pointers[i])):
             outcome.flags |= BUFFERED
 
 
-cdef inline void finish_elementwise(Call *call, Outcome *outcome, PyObject **args, int nin,
-                                    Py_ssize_t count, PyObject *result) noexcept:
-    """The usual call, with one result. A constant `nin` lets the compiler unroll all of it."""
-    cdef Operands operands
-    add_inputs(&operands, args, nin)
-    add_operand(&operands, result)
-    read_steps(call, outcome, nin + 1)
-    read_buffering(call, outcome, &operands, nin + 1)
-    if count > nin and outputs_overlap(&operands):
-        outcome.flags |= OVERLAP
-    finish_call(call, outcome, &operands)
-
-
-cdef void finish_ufunc(Call *call, Outcome outcome, PyObject **args, int nin, Py_ssize_t count,
-                       PyObject *result) noexcept:
+cdef uint32_t finish_ufunc(Call *call, Outcome outcome, PyObject **args, int nin, Py_ssize_t count,
+                           PyObject *result) noexcept:
     cdef Operands operands
     if not call.loop and is_overridden(args, count):
         drop_call(call, &outcome)
-        return
+        return 0
     add_inputs(&operands, args, nin)
     add_results(&operands, result)
     read_loop(call, &outcome, &operands)
-    read_buffering(call, &outcome, &operands, call.loop.nargs if call.loop else 0)
+    read_buffering(call, &outcome, &operands)
     if count > nin and outputs_overlap(&operands):
         outcome.flags |= OVERLAP
-    finish_call(call, &outcome, &operands)
+    return finish_call(call, &outcome, &operands)
 
 
 cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, PyObject *kwnames,
@@ -208,13 +190,15 @@ cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, Py
 
     cdef Py_ssize_t given = PyVectorcall_NARGS(nargsf)
     cdef Py_ssize_t count = given + (Py_SIZE(kwnames) if kwnames else 0)
-    cdef int operands = call.loop.steps if call.loop and result and given >= ufunc.nin else 0
-    if operands == 3 and ufunc.nin == 2 and not call.loop.style:
-        finish_elementwise(call, &outcome, args, 2, count, result)
-    elif operands == 2 and ufunc.nin == 1 and not call.loop.style:
-        finish_elementwise(call, &outcome, args, 1, count, result)
-    else:
-        finish_ufunc(call, outcome, args, min(given, ufunc.nin), count, result)
+    cdef int nin = min(given, ufunc.nin)
+    cdef bint is_usual = (likely(call.loop != NULL and result != NULL) and not call.loop.style
+                          and nin + 1 == call.loop.nargs)
+    if likely(is_usual) and (post_repeat(call, &outcome, args, 2, count, result) if nin == 2
+                             else nin == 1 and post_repeat(call, &outcome, args, 1, count, result)):
+        return result
+    cdef uint32_t row = finish_ufunc(call, outcome, args, nin, count, result)
+    if row and is_usual and nin <= 2:
+        remember_call(op.index, row, call, args, nin, count, result)
     return result
 
 
@@ -232,8 +216,8 @@ cdef void finish_ufunc_method(Call *call, Outcome *outcome, int style, PyObject 
         if not call.loop and count > 1:
             outcome.elements = size_of(operands.arrays[1]) if operands.arrays[1] else 1
     else:
-        if call.loop and style == OUTER:
-            read_buffering(call, outcome, &operands, call.loop.nargs)
+        if style == OUTER:
+            read_buffering(call, outcome, &operands)
         elif call.loop and count:
             # A reduction's loop takes the running result, the input, and the running result.
             if is_elsewhere(operands.arrays[0], call.pointers[1]):
