@@ -50,6 +50,8 @@ def with_buffers(expression, arrays):
         if function is np.power and operands[1] == 2:
             function, operands = np.square, operands[:1]
         result = function(*operands)
+        if isinstance(operands[0], float) and len(operands) == 1:  # a negative constant
+            return float(result)
         free.extend(each for each in operands if id(each) in buffers)
         if not isinstance(function, np.ufunc):  # where and sum, which come last, have no out=
             calls.append(partial(function, *operands))

@@ -33,8 +33,8 @@ def fault_ms(loop: Loop, machine: Machine) -> float:
 
 
 def page_faults(loop: Loop, machine: Machine, main: Finding | None) -> Finding | None:
-    if not loop.page_faults or (main and main.cause in ("hidden-copy", "object", "cast")):
-        return None  # What those allocate goes with them.
+    if not loop.page_faults or (main and main.cause == "object"):
+        return None
     size = loop.bytes_allocated / loop.calls
     saving = min(fault_ms(loop, machine), loop.self_ms - (main.saving_ms if main else 0))
     if size < HUGE_ARRAY or not (inputs_of(loop) and size):

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from operator import attrgetter
 
-from whichloop.advice.counted import blas_kernel, boxed, page_faults, small_calls
+from whichloop.advice.counted import blas_kernel, boxed, fault_ms, page_faults, small_calls
 from whichloop.advice.items import Advice, Finding
 from whichloop.advice.tried import best_remedy
+from whichloop.advice.wording import hidden_bytes
 from whichloop.data import Recorded
 
 LEAST_OF_OPS = 0.01
@@ -20,10 +21,18 @@ def advise(data: Recorded) -> list[Advice]:
     findings = small_calls(data)
     taken = {id(each.loop) for each in findings}
     for loop in data.loops:
-        if id(loop) in taken or loop.errors:
+        if id(loop) in taken or loop.errors or not (loop.calls and loop.self_ms):
             continue
         main = boxed(loop, data.machine) or best_remedy(loop) or blas_kernel(loop, data.machine)
-        findings += filter(None, [main, page_faults(loop, data.machine, main)])
+        if main and main.cause in ("hidden-copy", "cast") and hidden_bytes(loop) > 0:
+            # The copy's page faults go with it.
+            share = hidden_bytes(loop) * loop.calls / loop.bytes_allocated
+            saving = main.saving_ms + share * fault_ms(loop, data.machine)
+            findings.append(
+                main._replace(saving_ms=min(saving, max(main.saving_ms, 0.9 * loop.self_ms)))
+            )
+        else:
+            findings += filter(None, [main, page_faults(loop, data.machine, main)])
 
     by_line: dict[object, list[Finding]] = {}
     for each in findings:

@@ -6,6 +6,7 @@ from whichloop.advice.items import Finding
 from whichloop.advice.remedies import REMEDIES, Remedy
 from whichloop.advice.words import duration
 from whichloop.data import Loop
+from whichloop.naming.rates.shapes import inputs_of, outputs_of
 
 NEARLY_AS_GOOD = 0.7  # An earlier remedy is preferred if it saves this share of the most.
 SLACK = 1.3  # how much slower than its best replay a program's call usually is
@@ -15,7 +16,9 @@ UNLIKE = 3  # A replay this much slower than the recorded calls was of something
 def best_remedy(loop: Loop) -> Finding | None:
     replay = loop.rates.get("replay")
     threads = loop.blas_threads or 1  # The replay had one.
-    if not replay or replay * loop.calls > UNLIKE * threads * loop.self_ms * 1e6:
+    if not (replay and inputs_of(loop) and outputs_of(loop)):
+        return None
+    if replay * loop.calls > UNLIKE * threads * loop.self_ms * 1e6:
         return None
     findings = [
         _finding(loop, name, remedy)

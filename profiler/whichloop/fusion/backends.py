@@ -156,7 +156,7 @@ class ChainModel:
             arrays = [each for each in inputs_of(cost.loop) if each.shape]
             copies = (cost.kind == "broadcast") + sum(not is_dense(each) for each in arrays)
             total += each * NUMEXPR_COPY * copies
-        total += self._stream(stored) / 2 + self._first_touch(self.kept, rates.huge_touch)
+        total += self._stream(stored) + self._first_touch(self.kept, rates.huge_touch)
         # What it stores on the way is a temporary like those of today.
         total += self.faults * len(stored - self.kept) / max(self._allocations(), 1)
         return total + len(stored) * NUMEXPR_CALL * rates.dispatch

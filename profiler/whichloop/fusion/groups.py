@@ -62,7 +62,8 @@ def _dependencies(steps: Sequence[Step], costs: Sequence[Cost]) -> tuple[list[_N
     writer: dict[int, int] = {}
     readers: dict[int, list[int]] = {}
     seen: set[object] = set()
-    nodes, ends = [], []
+    nodes: list[_Node] = []
+    ends: list[int] = []
     for i, step in enumerate(steps):
         also_reads, also_writes, opaque = hidden[step.row]
         reads = [block for block in (*step.reads, *also_reads) if block]
@@ -125,7 +126,8 @@ class _Partition:
 def _peaks(nodes: list[_Node], costs: Sequence[Cost], least_ns: float) -> list[tuple[int, float]]:
     """The lengths at which a stretch from the first node is best ended, with their gains: the sum
     of its groups less the heaviest, less the cost of forking and joining."""
-    partition, weights = _Partition(), []
+    partition = _Partition()
+    weights: list[float] = []
     total = heaviest = 0.0
     peaks: list[tuple[int, float]] = []
     for length, (row, backs) in enumerate(nodes, 1):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import Any
@@ -18,6 +18,7 @@ from whichloop.naming.rates.timing import Work
 from whichloop.naming.rebuild import rebuild
 
 _PYTHON_NUMBERS = ("bool", "int", "float", "complex")
+_NEAR = 8
 _PERIOD = 1 << 16  # longer than a branch predictor's memory
 
 
@@ -57,8 +58,8 @@ class Bench:
         if call.kind == "reduction":
             axis = call.axes if self.method == "reduce" else call.axes[0]
             return partial(getattr(ufunc, self.method), inputs[0], axis, dtype)
-        function: Callable[..., Any] = ufunc.outer if self.method else ufunc
-        return partial(function, *inputs, **({"out": tuple(outputs)} if outputs else {}))
+        options: dict[str, Any] = {"signature": call.dtypes} if dtype and call.cast else {}
+        return partial(ufunc, *inputs, **options, **({"out": tuple(outputs)} if outputs else {}))
 
     def recorded(self, inputs: Sequence[Any] | None = None, **changes: Any) -> Work:
         """The call in the dtype that it worked in."""
@@ -97,7 +98,7 @@ class Bench:
             i == 0 and call.op == "bincount"
         ):
             indexed = call.outputs[0] if call.op == "bincount" else call.inputs[0]
-            values = picks()[:4096] % min(indexed.shape, default=1)
+            values = picks() % min(indexed.shape, default=1)
         array = _array(operand, values)
         if i == 0 and call.op == "searchsorted":
             array.sort()
@@ -114,6 +115,8 @@ class Bench:
                 return partial(getattr(np, call.op), array, kind=call.detail)
             case "ravel" | "reshape":
                 return array.ravel
+            case "copy":
+                return array.copy
             case "getitem" if call.detail == "fancy":
                 return partial(array.__getitem__, (slice(None),) * self._taken_axis() + rest)
             case "take":
@@ -162,11 +165,13 @@ def picks() -> np.ndarray:
 
 
 def spread(values: np.ndarray, size: int) -> np.ndarray:
-    """`size` values like the sampled ones: in order if those change smoothly, else shuffled."""
-    numbers = np.nan_to_num(values.real.astype(float), posinf=0, neginf=0)
-    if np.abs(np.diff(numbers)).sum() <= 0.3 * numbers.std() * len(numbers):
-        return np.repeat(values, -(-size // len(values)))[:size]
-    return np.resize(values[picks()[:size] % len(values)], size)
+    """`size` values like the sampled ones. Each is drawn from those sampled near its place, so that
+    what was smooth or in one region stays so, and what was random does too."""
+    if len(values) >= min(size, _PERIOD):
+        return np.resize(values[:size], size)
+    period = min(size, _PERIOD)
+    near = np.arange(period) * len(values) // period + picks()[:period] % _NEAR - _NEAR // 2
+    return np.resize(values.take(near, mode="clip"), size)
 
 
 def _array(operand: Operand, values: np.ndarray | None = None) -> np.ndarray:
@@ -176,8 +181,9 @@ def _array(operand: Operand, values: np.ndarray | None = None) -> np.ndarray:
     if operand.is_output:
         return array
     if values is None:
-        values = picks()[:4096] / _PERIOD + 0.5
+        values = picks() / _PERIOD + 0.5
         values = values * {"f": 1, "c": 1 + 1j}.get(array.dtype.kind, 9)
-        values = values > 9 if array.dtype == bool else values
+        if array.dtype == bool:  # A boolean product stops at its first hit, so these are sparse.
+            values = picks() % 8 == 0
     np.copyto(array, spread(values, size_of(operand)).reshape(array.shape), casting="unsafe")
     return array

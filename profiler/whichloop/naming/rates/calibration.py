@@ -44,7 +44,7 @@ def _faults() -> dict[str, float]:
                 memory.madvise(mmap.MADV_HUGEPAGE if huge else mmap.MADV_NOHUGEPAGE)
             np.frombuffer(memory, "u1")[:: mmap.PAGESIZE] = 1
 
-    pages, huge_pages = 256, 8
+    pages, huge_pages = 256, 32
     times = fastest(
         {
             "fault": partial(touch, pages * mmap.PAGESIZE, False),

@@ -11,6 +11,7 @@ from whichloop.data import Loop, Operand
 from whichloop.naming.plans import Home, InnerCall, NotReplayable, plan
 from whichloop.naming.rates.shapes import (
     PRODUCTS,
+    as_broadcast,
     bytes_of,
     inner_axes,
     inputs_of,
@@ -23,7 +24,7 @@ from whichloop.naming.raw import RawRow
 
 # Functions whose other arguments can be told from their operands, and how many arrays they take.
 FUNCTIONS = {
-    **dict.fromkeys(("argmax", "argmin", "sort", "argsort", "ravel", "reshape"), (1,)),
+    **dict.fromkeys(("argmax", "argmin", "sort", "argsort", "ravel", "reshape", "copy"), (1,)),
     **dict.fromkeys(("bincount", "searchsorted", "take"), (1, 2)),
     "getitem": (2,),
 }
@@ -79,7 +80,7 @@ def describe(row: RawRow, loop: Loop, longest_ms: float) -> Call:
         values[i] = np.frombuffer(before, dtype) if dtype in _NUMBERS else None
     operands, scale = _cut_down(loop, longest_ms)
     return Call(
-        loop.op,
+        loop.op.removesuffix(".outer"),
         loop.kind,
         _home(row, loop) if is_ufunc else None,
         tuple((loop.signature or "").replace("->", ",").split(",")),
@@ -87,7 +88,7 @@ def describe(row: RawRow, loop: Loop, longest_ms: float) -> Call:
         tuple(operands[len(inputs) :]),
         tuple(values),
         _axes(row, loop, inputs[0], outputs[0]),
-        loop.detail,
+        loop.detail or _subscripts(loop),
         bool(loop.cast),
         not (loop.ran or "").startswith("simd"),
         bool(loop.blas),
@@ -100,6 +101,19 @@ def _is_number(dtype: str) -> bool:
     return dtype in _NUMBERS or (dtype[0] in "<>" and dtype[1] in "iufc")
 
 
+def _subscripts(loop: Loop) -> str | None:
+    """einsum's are recorded only as text. Given as lists, they are taken for a matrix product if
+    the shapes allow it; a replay far slower than the recorded calls shows that they were not."""
+    if loop.op != "einsum":
+        return None
+    shapes = [each.shape for each in loop.operands]
+    if len(shapes) != 3 or min(map(len, shapes)) < 2 or shapes[0][-1] != shapes[1][-2]:
+        raise NotReplayable
+    if shapes[2] != (*shapes[0][:-1], shapes[1][-1]):
+        raise NotReplayable
+    return "...ij,...jk->...ik"
+
+
 def _home(row: RawRow, loop: Loop) -> Home | None:
     """None for NumPy's own ufuncs, which are found by name."""
     if not row.loop or "_multiarray_umath" in (loop.library or ""):
@@ -109,7 +123,7 @@ def _home(row: RawRow, loop: Loop) -> Home | None:
 
 
 def _cut_down(loop: Loop, longest_ms: float) -> tuple[list[Operand], float]:
-    operands, scale = list(loop.operands), 1.0
+    operands, scale = as_broadcast(loop), 1.0
     ms = loop.self_ms / loop.calls
     while (ms > longest_ms * scale or sum(map(bytes_of, operands)) > _MOST_BYTES) and any(
         length > 2 for each in operands for length in each.shape

@@ -25,6 +25,16 @@ def outputs_of(loop: Loop) -> list[Operand]:
     return [each for each in loop.operands if each.is_output]
 
 
+def as_broadcast(loop: Loop) -> list[Operand]:
+    """The operands, with the new axes that `outer` gives to the first."""
+    operands = list(loop.operands)
+    if loop.op.endswith(".outer") and len(operands) > 1 and operands[0].shape:
+        first, added = operands[0], len(operands[1].shape)
+        shape, strides = first.shape + (1,) * added, first.strides + (0,) * added
+        operands[0] = replace(first, shape=shape, strides=strides)
+    return operands
+
+
 def size_of(operand: Operand) -> int:
     return math.prod(operand.shape)
 
@@ -59,7 +69,7 @@ def is_c_contiguous(operand: Operand) -> bool:
 def short_run(operands: Sequence[Operand], reduced: Sequence[int] = ()) -> tuple[int, int] | None:
     """The innermost axis (counted from the end) and its run, where one stride takes all operands
     only a short way. Buffering can hide this from the inner loop's length, but it still costs."""
-    lead = max(operands, key=size_of)
+    lead = max(operands, key=size_of, default=Operand(""))
     axes = [axis - len(lead.shape) for axis in inner_axes(lead)]
     if not axes:
         return None
