@@ -36,7 +36,7 @@ cdef inline void run(int slot, const Span *span, Branch branch) noexcept nogil:
     cdef const Target *target = current
     cdef const Kernels *kernels = target.kernels[slot & 1]
     cdef Size size = size_of(span.n * itemsize(slot))
-    cdef Runner runner = kernels.buffered
+    cdef Runner runner = kernels.strided
     if branch == CONTIGUOUS or branch == IN_PLACE:
         runner = kernels.contiguous if size == SHORT else kernels.aligning
     elif branch == SEQUENTIAL:

@@ -1,5 +1,6 @@
 """The kernels' extension modules, for setup.py: the ufuncs, and one per target and float type."""
 
+import os
 import sysconfig
 from glob import glob
 from pathlib import Path
@@ -8,8 +9,10 @@ from setuptools import Extension
 
 V3 = ["-mavx2", "-mfma"]
 V4 = [*V3, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"]
-# Scheduling before register allocation is what interleaves the two vectors of the hot loop.
-INTERLEAVE = ["-fschedule-insns", "-fsched-pressure"]
+# Scheduling before register allocation is what makes GCC interleave the hot loop's vectors.
+SCHEDULE = ["-fschedule-insns", "-fsched-pressure", "--param=sched-pressure-algorithm=2"]
+IS_CLANG = "clang" in os.environ.get("CC", sysconfig.get_config_var("CC"))
+INTERLEAVE = [] if IS_CLANG else [*SCHEDULE, "-fno-tree-ter"]
 BASELINE = {"baseline": ["-DVECTOR_BYTES=16"]}
 TARGETS = {
     "x86_64": {

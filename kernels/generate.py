@@ -1,146 +1,111 @@
 """Compute every constant, table and polynomial of the kernels: `python kernels/generate.py`.
 
-Writes constants.h, with a section for each float type, and constants.pxi. Needs mpmath.
+Writes constants/: a header for each float type and table size, and their declarations.
 """
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from pathlib import Path
 from textwrap import fill
 from typing import Any, TypeAlias
 
-import numpy as np
+from fitting import Format, Real
 from mpmath import mp, mpf
 
-Real: TypeAlias = Any  # an mpf, or a Python number
-Function: TypeAlias = Callable[[Real], Real]
-Constants: TypeAlias = dict[str, Any]  # an int, a Real, lists of Reals, or a tuple of words
+Constants: TypeAlias = dict[str, Any]  # an int, a Real, a list of Reals, or a tuple of words
 
-mp.prec = 256
-ENTRIES = 16  # of a table: it fits one or two 512-bit registers
+FORMATS = {
+    "float32_avx512": Format(24, 5),  # two 512-bit registers
+    "float64_avx512": Format(53, 4),
+    "float32_narrow": Format(24, 3),  # one 256-bit register, or two of 128 bits
+    "float64_narrow": Format(53, 6),  # in memory
+}
 
 
-@dataclass
-class Format:
-    """A float type, and the arithmetic of fitting numbers into it."""
-
-    precision: int
-
-    def pick(self, single: Any, double: Any) -> Any:
-        return single if self.precision == 24 else double
-
-    def round(self, x: Real) -> Real:
-        with mp.workprec(self.precision):
-            return +mpf(x)
-
-    def split(self, x: Real, places: int | None = None) -> tuple[Real, Real]:
-        """x as high + low. With `places`, high has only that many bits after the point."""
-        high = self.round(x) if places is None else mp.nint(x * 2**places) / 2**places
-        return high, self.round(x - high)
-
-    def pair(self, name: str, x: Real, places: int | None = None) -> Constants:
-        return dict(zip((f"{name}_HI", f"{name}_LO"), self.split(x, places), strict=True))
-
-    def pairs(self, name: str, xs: Iterable[Real], places: int | None = None) -> Constants:
-        highs, lows = zip(*(self.split(x, places) for x in xs), strict=True)
-        return {f"{name}_HI": list(highs), f"{name}_LO": list(lows)}
-
-    def fit(
-        self, f: Function, known: Function, powers: Iterable[int], low: Real, high: Real
-    ) -> list[Real]:
-        """Coefficients c for which known(x) + sum(c[i] * x**powers[i]) is relatively close to f.
-
-        Least squares on Chebyshev nodes is within a small factor of the minimax fit. Each
-        coefficient is rounded in turn, and the later ones are fitted again to make up for it.
-        """
-        powers = list(powers)
-        xs = [(low + high + (high - low) * mp.cospi(mpf(2 * i + 1) / 128)) / 2 for i in range(64)]
-        values = np.array([f(x) for x in xs])
-        basis = np.array([[x**p for p in powers] for x in xs]) / values[:, None]
-        wanted = 1 - np.array([known(x) for x in xs]) / values
-        scale = abs(basis.astype(float)).max(axis=0)
-        matrix = basis.astype(float) / scale
-        c = np.array([mpf(0)] * len(powers))
-        for i in range(len(powers)):
-            for _ in range(2):  # solved in float64, refined against the exact residual
-                residual = (wanted - basis @ c).astype(float)
-                c[i:] += np.linalg.lstsq(matrix[:, i:], residual, rcond=None)[0] / scale[i:]
-            c[i] = self.round(c[i])
-        return list(c)
+def pair(name: str, halves: tuple[Real, Real]) -> Constants:
+    return {f"{name}_HI": halves[0], f"{name}_LO": halves[1]}
 
 
 def general(t: Format) -> Constants:
+    rounder = mpf(3) * 2 ** (t.precision - 2)
     return {
-        # Adding these rounds to a whole number, or a sixteenth, and leaves it in the lowest bits.
-        "ROUNDER": mpf(3) * 2 ** (t.precision - 2),
-        "SIXTEENTHS": mpf(3) * 2 ** (t.precision - 6),
+        "TABLE_BITS": t.table_bits,
+        # Adding one of these rounds to a whole number, or to a multiple of 1 / the table size,
+        # and leaves the count in the lowest bits.
+        "ROUNDER": rounder,
+        "TABLE_ROUNDER": rounder / t.entries,
         "MIN_NORMAL": mpf(2) ** t.pick(-126, -1022),
         "TOP_BINADE": mpf(2) ** t.pick(127, 1023),
-        "MAX_FINITE": mpf(float(np.finfo(t.pick("f4", "f8")).max)),
         "SMALL": mpf(2) ** t.pick(-80, -800),
         "LARGE": mpf(2) ** t.pick(80, 800),
-        **t.pair("LN2", mp.ln2, t.pick(12, 37)),
-        **t.pair("LOG_LN2", mp.ln2, t.pick(16, 42)),
-        "INV_LN2": t.round(1 / mp.ln2),
-        "INV_LN2_LO": t.split(1 / mp.ln2)[1],
-        **t.pair("INV_LN10", 1 / mp.ln10),
-        **t.pair("HALF_PI", mp.pi / 2, t.precision - 2),
     }
 
 
 def exponentials(t: Format) -> Constants:
-    exact = [mpf(2) ** (mpf(j) / ENTRIES) for j in range(ENTRIES)]
-    rounded = [t.round(x) for x in exact]
-    half = mpf(1) / (2 * ENTRIES)
+    def row(fraction: Real) -> list[Real]:
+        """The kernel adds the index to a power's top fraction bits, so take it out here."""
+        power = t.round(2**fraction)
+        less = power - fraction
+        return [less if less >= 1 else (less + 1) / 2, t.round(mp.log(2**fraction / power))]
+
+    half = mpf(1) / (2 * t.entries)
     r = half * mp.ln2 * 1.01
     return {
-        # Entry j has j taken out of its top fraction bits; the kernel adds it back with the exponent.
-        "EXP_TABLE": [unshifted(x, j) for j, x in enumerate(rounded)],
-        "EXP_TAIL": [t.round(mp.log(x / y)) for x, y in zip(exact, rounded, strict=True)],
-        "EXP_POLY": [1, *t.fit(mp.exp, lambda x: 1 + x, range(2, t.pick(4, 7)), -r, r)],
-        "EXP2_POLY": t.fit(lambda x: 2**x, lambda x: 1, range(1, t.pick(4, 7)), -half, half),
-        "EXPM1_POLY": t.fit(mp.expm1, lambda x: x, range(2, t.pick(5, 8)), -r, r),
+        **pair("LN2", t.split(mp.ln2, t.pick(12, 35))),
+        "INV_LN2": t.round(1 / mp.ln2),
+        "EXP_TABLE": t.table(row(mpf(j) / t.entries) for j in range(t.entries)),
+        "EXP_POLY": [1, *t.fit(mp.exp, lambda x: 1 + x, (2, 1), (-r, r))],
+        "EXP2_POLY": t.fit(lambda x: 2**x, lambda x: 1, (1, 1), (-half, half)),
+        "EXPM1_POLY": t.fit(mp.expm1, lambda x: x, (2, 1), (-r, r), 0.3),
         "EXP_LIMIT": mpf(t.pick(82, 700)),
         "EXP2_LIMIT": mpf(t.pick(118, 1010)),
         "EXP_SATURATED": mpf(t.pick(110, 760)),
         "EXP_HALF_WAY": mpf(t.pick(64, 512)),
         "EXPM1_FLOOR": mpf(t.pick(-20, -40)),
-        "TANH_SATURATED": mpf(t.pick(10, 20)),
-        "SINH_POLY": t.fit(mp.sinh, lambda x: x, range(3, t.pick(11, 17), 2), 0, 1),
-        "COSH_POLY": t.fit(mp.cosh, lambda x: 1, range(2, t.pick(10, 16), 2), 0, 0.75),
+        "SINH_POLY": t.fit(mp.sinh, lambda x: x, (3, 2), (0, 1)),
+        "COSH_POLY": t.fit(mp.cosh, lambda x: 1, (2, 2), (0, 0.75), 0.1),
     }
 
 
-def unshifted(x: Real, j: int) -> Real:
-    """The float whose bits are those of x, in [1, 2), less j in the top four fraction bits."""
-    less = x - mpf(j) / ENTRIES
-    return less if less >= 1 else (less + 1) / 2
-
-
-def log_table(t: Format, name: str, entries: int) -> tuple[Constants, Real, Real]:
-    """Inverses so short that m * inverse - 1 is exact, their logarithms, and that value's range."""
-    centres = [1 + mpf(j) / entries for j in range(entries)]
-    inverses = [mp.nint(2 * entries / c) / (2 * entries) for c in centres]
-    ends = [
-        (c + mpf(side) / (2 * entries)) * inverse - 1
-        for c, inverse in zip(centres, inverses, strict=True)
-        for side in (-1, 1)
-    ]
-    logs = t.pairs(name, [-mp.log(x) for x in inverses], t.pick(16, 42))
-    return {f"{name}_INVERSE": inverses, **logs}, min(ends), max(ends)
-
-
 def logarithms(t: Format) -> Constants:
-    table, low, high = log_table(t, "LOG", ENTRIES)
-    pow_bits = t.pick(4, 5)
-    pow_table, pow_low, pow_high = log_table(t, "POW", 2**pow_bits)
+    """Each inverse is so short that m * inverse - 1 is exact.
+
+    Next to x = 1, it is chosen so that the table's term is zero or at least half of the result.
+    """
+    n, places = t.entries, t.pick(16, 42)
+    steps = [mp.nint(2 * n / (1 + (j + 0.5) / n)) for j in range(n)]
+    steps[:2], steps[-2:] = [2 * n, 2 * n - 2], [n, n]
+    inverses = [mpf(step) / (2 * n) for step in steps]
+    reach = (-mpf(1) / n, mpf(1) / n)
+
+    def base(name: str, scale: Real) -> Constants:
+        """Row 0 of the poly is what rounding took from the slope."""
+        slope = t.round(scale)
+        rows = ([*t.split(-mp.log(x) * scale, places), x] for x in inverses)
+        return {
+            **pair(f"{name}_OF_2", t.split(mp.ln2 * scale, places)),
+            f"{name}_SLOPE": slope,
+            f"{name}_TABLE": t.table(rows),
+            f"{name}_POLY": t.fit(
+                lambda r: mp.log1p(r) * scale, lambda r: r * slope, (1 + (scale == 1), 1), reach, 0.1
+            ),
+        }
+
+    natural = base("LOG", 1)
+    del natural["LOG_SLOPE"]
+    binary = {k: v for k, v in base("LOG2", 1 / mp.ln2).items() if "_OF_2" not in k}
+    return natural | binary | base("LOG10", 1 / mp.ln10)
+
+
+def power(t: Format) -> Constants:
+    """A finer table than log's, with its intervals centred on the entries."""
+    index_bits = max(t.table_bits, t.pick(4, 5))
+    n = 2**index_bits
+    inverses = [mp.nint(2 * n / (1 + mpf(j) / n)) / (2 * n) for j in range(n)]
+    ends = [(1 + mpf(j + side) / n) * inverses[j] - 1 for j in range(n) for side in (-0.5, 0.5)]
     return {
-        **table,
-        "LOG_POLY": t.fit(mp.log1p, lambda x: x, range(2, t.pick(6, 11)), low, high),
-        "POW_INDEX_BITS": pow_bits,
-        **pow_table,
+        "POW_BITS": index_bits,
+        "POW_TABLE": t.table([*t.split(-mp.log(x), t.pick(16, 42)), x] for x in inverses),
         "POW_POLY": t.fit(
-            mp.log1p, lambda x: x - x * x / 2, range(3, t.pick(7, 11)), pow_low, pow_high
+            mp.log1p, lambda r: r - r * r / 2, (3, 1), (min(ends), max(ends)), 0.1 / t.pick(82, 700)
         ),
     }
 
@@ -152,11 +117,14 @@ def inverse_turn_words() -> tuple[int, ...]:
 
 
 def trigonometric(t: Format) -> Constants:
-    turns = [mpf(j) / ENTRIES for j in range(ENTRIES)]
-    step = mp.pi / ENTRIES
+    def row(half_turns: Real) -> list[Real]:
+        sine, cosine = t.split(mp.sinpi(half_turns)), t.split(mp.cospi(half_turns))
+        lean = mp.chop(mp.atan2(sine[0], cosine[0]) - half_turns * mp.pi, 1e-50)
+        return [sine[0], cosine[0], sine[1], cosine[1], t.round(lean)]
+
+    step = mp.pi / t.entries
     first, second = t.split(step)
-    r = step * t.pick(0.56, 0.501)  # float32 picks the nearest step less surely
-    lean = [mp.atan2(t.round(mp.sinpi(x)), t.round(mp.cospi(x))) - x * mp.pi for x in turns]
+    reach = (0, step / 2 + t.pick(0.007, 1e-6))  # near TRIG_LIMIT, the nearest step may be missed
     return {
         "TRIG_LIMIT": mpf(2) ** t.pick(17, 32),
         "INV_TURN_BITS": inverse_turn_words(),
@@ -164,52 +132,56 @@ def trigonometric(t: Format) -> Constants:
         "STEP_1": first,
         "STEP_2": second,
         "STEP_3": t.round(step - first - second),
-        **t.pairs("SIN", map(mp.sinpi, turns)),
-        **t.pairs("COS", map(mp.cospi, turns)),
-        "TAN_LEAN": [t.round(mp.chop(x, 1e-60)) for x in lean],
-        "SIN_POLY": t.fit(mp.sin, lambda x: x, range(3, t.pick(7, 11), 2), 0, r),
-        "COS_POLY": t.fit(mp.cos, lambda x: 1, range(2, t.pick(6, 10), 2), 0, r),
-        "TAN_POLY": t.fit(mp.tan, lambda x: x, range(3, t.pick(7, 15), 2), 0, r),
-        **t.pairs("ATAN", map(mp.atan, turns), t.precision - 2),
-        "ATAN_POLY": t.fit(mp.atan, lambda x: x, range(3, t.pick(7, 11), 2), 0, 0.0325),
-        "ASIN_POLY": t.fit(mp.asin, lambda x: x, range(3, t.pick(13, 27), 2), 0, 0.5),
+        "TRIG_TABLE": t.table(row(mpf(j) / t.entries) for j in range(t.entries)),
+        "SIN_POLY": t.fit(mp.sin, lambda x: x, (3, 2), reach, 0.3),
+        "COS_POLY": t.fit(mp.cos, lambda x: 1, (2, 2), reach),
+        "TAN_POLY": t.fit(mp.tan, lambda x: x, (3, 2), reach, 0.3),
     }
 
 
-def error_function(t: Format) -> Constants:
-    """A polynomial for each of 16 intervals. Rows: the two leading terms, then all that remains."""
-    width, degree = mpf(t.pick(17, 25)) / 64, t.pick(6, 14)
-
-    def piece(centre: Real) -> list[Real]:
-        value, slope = t.round(mp.erf(centre)), t.round(mp.diff(mp.erf, centre))
-        first = 0 if centre else 1  # erf(0) is exactly 0
-        rest = t.fit(
-            lambda r: mp.erf(centre + r),
-            lambda r: value + slope * r,
-            range(first, degree + 1),
-            -width / 2 if centre else 0,
-            width / 2,
-        )
-        return [value, slope, *[0] * first, *rest]
-
-    pieces = [piece(j * width) for j in range(ENTRIES)]
+def inverse_trigonometric(t: Format) -> Constants:
+    n, places = t.entries, t.precision - 2
     return {
-        "ERF_WIDTH": width,
-        "ERF_INV_WIDTH": t.round(1 / width),
-        "ERF_SATURATED": t.round(width * 15.45),
-        "ERF_ROWS": degree + 3,
-        "ERF_TABLE": [list(row) for row in zip(*pieces, strict=True)],
+        **pair("HALF_PI", t.split(mp.pi / 2, places)),
+        "ASIN_POLY": t.fit(mp.asin, lambda x: x, (3, 2), (0, 0.5), 0.3),
+        "ATAN_LAST_ROW": general(t)["TABLE_ROUNDER"] + 1 - mpf(1) / n,
+        "ATAN_TABLE": t.table(t.split(mp.atan(mpf(j) / n), places) for j in range(n)),
+        "ATAN_POLY": t.fit(mp.atan, lambda x: x, (3, 2), (0, 1.01 / (2 * n - 1))),
     }
 
 
-def constants(t: Format) -> Constants:
-    parts = (general, exponentials, logarithms, trigonometric, error_function)
-    return {name: value for part in parts for name, value in part(t).items()}
+def piecewise(t: Format) -> Constants:
+    def table(name: str, rows: list[list[Real]]) -> Constants:
+        padding = [[0] * len(rows[0])] * (t.entries - len(rows))
+        return {f"{name}_COLUMNS": len(rows[0]), f"{name}_TABLE": t.table(rows + padding)}
+
+    def even(f: Any, n: int, end: Real) -> tuple[Real, list[tuple[Any, Real, Real, Real]]]:
+        """n intervals that reach `end`. Their width is short, so that a multiple of it is exact."""
+        width = mp.ceil(end / (n - 0.5) * 1024 + 0.01) / 1024
+        return width, [(f, j * width, max(0, j - 0.5) * width, (j + 0.5) * width) for j in range(n)]
+
+    def tanh_point(j: Real) -> Real:
+        """Evenly spaced in the bits of x + 1."""
+        binade, part = divmod(max(j, 0), t.entries // 4)
+        return 2**binade * (1 + mpf(part) / (t.entries // 4)) - 1
+
+    erf_end, tanh_end = mpf(t.pick(3.9375, 5.9375)), mpf(t.pick(9.25, 20))
+    erf_width, erf = even(mp.erf, t.entries, erf_end)
+    tanh = [(mp.tanh, *map(tanh_point, (j, j - 0.5, j + 0.5))) for j in range(t.entries)]
+    return {
+        "ERF_SATURATED": erf_end,
+        "ERF_WIDTH": erf_width,
+        "ERF_DENSITY": t.round(1 / erf_width),
+        **table("ERF", t.pieces(erf, 0.25)),
+        "TANH_SATURATED": tanh_end,
+        # float64 takes tanh from expm1 instead.
+        **table("TANH", t.pieces([p for p in tanh if p[2] <= tanh_end], 0.25) if t.precision == 24 else [[0] * 3]),
+    }
 
 
 def literal(x: Real) -> str:
-    digits, power = float(x).hex().split("p")
-    return f"{digits.rstrip('0').rstrip('.')}p{power}"
+    digits, exponent = float(x).hex().split("p")
+    return f"{digits.rstrip('0').rstrip('.')}p{exponent}" if x else "0"
 
 
 def definition(name: str, value: Any) -> str:
@@ -218,7 +190,7 @@ def definition(name: str, value: Any) -> str:
     if isinstance(value, tuple):
         kind, numbers = "uint64_t", ", ".join(map(hex, value))
     elif isinstance(value, list):
-        kind, numbers = "real", ", ".join(map(literal, np.ravel(value)))
+        kind, numbers = "real", ", ".join(map(literal, value))
     else:
         return f"#define {name} ((real){literal(value)})"
     body = fill(numbers, 100, initial_indent="    ", subsequent_indent="    ")
@@ -230,18 +202,17 @@ def declaration(name: str, value: Any) -> str:
     return f"    const {kind}{name}"
 
 
-def sources() -> dict[str, str]:
-    """The text of each generated file, by name."""
-    single, double = constants(Format(24)), constants(Format(53))
+def main() -> None:
+    folder = Path(__file__).with_name("constants")
     note = "Written by generate.py. Do not edit."
-    header = [f"/* {note} */", '#include "vector/vector.h"', "#if SINGLE"]
-    header += [*map(definition, single, single.values()), "#else"]
-    header += [*map(definition, double, double.values()), "#endif", ""]
-    declared = [f"# {note}", 'cdef extern from "constants.h" nogil:']
-    declared += [*map(declaration, double, double.values()), ""]
-    return {"constants.h": "\n".join(header), "constants.pxi": "\n".join(declared)}
+    for name, t in FORMATS.items():
+        parts = (general, exponentials, logarithms, power, trigonometric, inverse_trigonometric, piecewise)
+        values = {key: value for part in parts for key, value in part(t).items()}
+        lines = [f"/* {note} */", *map(definition, values, values.values()), ""]
+        (folder / f"{name}.h").write_text("\n".join(lines))
+    lines = [f"# {note}", "cdef extern from * nogil:", *map(declaration, values, values.values())]
+    (folder / "names.pxi").write_text("\n".join([*lines, ""]))
 
 
 if __name__ == "__main__":
-    for name, text in sources().items():
-        Path(__file__).with_name(name).write_text(text)
+    main()

@@ -24,7 +24,7 @@ cdef struct Kernels:
     int arguments[FUNCTIONS]
     void (*contiguous)(int function, const Span *span) noexcept nogil
     void (*aligning)(int function, const Span *span) noexcept nogil
-    void (*buffered)(int function, const Span *span) noexcept nogil
+    void (*strided)(int function, const Span *span) noexcept nogil
     void (*constant)(int function, const Span *span) noexcept nogil
     void (*sequential)(int function, const Span *span) noexcept nogil
     int (*softmax)(bint logarithm, const Rows *rows) noexcept nogil  # -1 when out of memory

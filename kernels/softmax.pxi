@@ -5,6 +5,7 @@ from libc.stdlib cimport free, malloc
 
 cdef enum:
     TILE = 16  # rows that are gathered together, to use the whole of each cache line
+    STRIP = 256  # columns of a tile that are copied together
 
 
 cdef inline V exp_below_one(V x) noexcept nogil:
@@ -63,50 +64,58 @@ cdef void softmax_rows(bint logarithm, const Rows *rows) noexcept nogil:
             softmax_row(False, x, out, rows.n)
 
 
-cdef int softmax_tiles(bint logarithm, const Rows *rows) noexcept nogil:
-    """Copy rows to scratch memory and back, a few columns at a time."""
-    cdef Py_ssize_t height = min(<Py_ssize_t>TILE, rows.count), first, start, width, row
-    cdef Py_ssize_t pitch = rows.n + LANES  # off a power of two, where rows would share cache sets
-    cdef real *scratch = <real *>malloc(height * pitch * sizeof(real))
-    if scratch == NULL:
-        return -1
-    cdef Rows tile
-    tile.x = tile.out = <char *>scratch
-    tile.x_row = tile.out_row = pitch * sizeof(real)
-    tile.n = rows.n
-    cdef const real *gathered
-    cdef real *part
-    for first from 0 <= first < rows.count by TILE:
-        tile.count = min(height, rows.count - first)
-        for start in range(0, rows.n, 64):
-            width = min(64, rows.n - start)
-            for row in range(tile.count):
-                part = scratch + row * pitch + start
-                gathered = gather(
-                    part, rows.x + (first + row) * rows.x_row + start * rows.x_step,
-                    rows.x_step, width,
-                )
-                if gathered != part:
-                    memcpy(part, gathered, width * sizeof(real))
-        softmax_rows(logarithm, &tile)
-        for start in range(0, rows.n, 64):
-            width = min(64, rows.n - start)
-            for row in range(tile.count):
-                scatter(
-                    scratch + row * pitch + start,
-                    rows.out + (first + row) * rows.out_row + start * rows.out_step,
-                    rows.out_step, width,
-                )
-    free(scratch)
-    return 0
+cdef void gather_rows(const Rows *rows) noexcept nogil:
+    """Copy x, which is not contiguous, to a contiguous `out`, a strip of columns at a time."""
+    cdef Py_ssize_t start, row
+    for start from 0 <= start < rows.n by STRIP:
+        for row in range(rows.count):
+            gather(
+                <real *>(rows.out + row * rows.out_row) + start,
+                rows.x + row * rows.x_row + start * rows.x_step,
+                rows.x_step, min(<Py_ssize_t>STRIP, rows.n - start),
+            )
+
+
+cdef void scatter_rows(const Rows *rows) noexcept nogil:
+    """Copy a contiguous x to `out`."""
+    cdef Py_ssize_t start, row
+    for start from 0 <= start < rows.n by STRIP:
+        for row in range(rows.count):
+            scatter(
+                <real *>(rows.x + row * rows.x_row) + start,
+                rows.out + row * rows.out_row + start * rows.out_step,
+                rows.out_step, min(<Py_ssize_t>STRIP, rows.n - start),
+            )
+
+
+cdef void softmax_tile(bint logarithm, Rows tile, char *scratch, Py_ssize_t pitch) noexcept nogil:
+    """Work in `scratch` if there is any, else in the output, which is then contiguous."""
+    cdef Rows work = tile
+    if scratch != NULL:
+        work.out, work.out_row = scratch, pitch
+    if work.x_step != sizeof(real):
+        gather_rows(&work)
+        work.x, work.x_row = work.out, work.out_row
+    softmax_rows(logarithm, &work)
+    if scratch != NULL:
+        tile.x, tile.x_row = scratch, pitch
+        scatter_rows(&tile)
 
 
 cdef int softmax(bint logarithm, const Rows *rows) noexcept nogil:
+    # Rows of a power of two bytes would compete for the same cache sets.
+    cdef Py_ssize_t pitch = (rows.n + LANES) * sizeof(real), first
+    cdef char *scratch = NULL
+    cdef Rows tile = rows[0]
+    if rows.out_step != sizeof(real):
+        scratch = <char *>malloc(min(<Py_ssize_t>TILE, rows.count) * pitch)
+        if scratch == NULL:
+            return -1
     cdef unsigned flags = read_flags()
-    cdef int status = 0
-    if rows.x_step == rows.out_step == sizeof(real):
-        softmax_rows(logarithm, rows)
-    else:
-        status = softmax_tiles(logarithm, rows)
+    for first from 0 <= first < rows.count by TILE:
+        tile.x, tile.out = rows.x + first * rows.x_row, rows.out + first * rows.out_row
+        tile.count = min(<Py_ssize_t>TILE, rows.count - first)
+        softmax_tile(logarithm, tile, scratch, pitch)
     restore_flags(flags)
-    return status
+    free(scratch)
+    return 0

@@ -1,14 +1,14 @@
-# Runs a function over memory: the hot loop, the rare lanes, and a buffer for other strides.
+# Runs a function over memory: the hot loop, then the rare lanes.
 
 cdef enum:
     BACKLOG = 32   # vectors with rare lanes that the hot loop can note before it must stop
-    BLOCK = 512    # elements in a buffer: three of them stay in the first-level cache
 
 cdef struct Run:
     const real *x
     const real *y
     real *out
     Py_ssize_t n
+    Reader x_reader, y_reader
 
 cdef struct Unfinished:
     V x
@@ -32,44 +32,70 @@ cdef struct Function:
 cdef Function functions[FUNCTIONS]
 
 
-cdef inline void note(Backlog *backlog, V x, V y, M lanes, real *out) noexcept nogil:
-    cdef Unfinished *vector = &backlog.vectors[backlog.count]
-    vector.x, vector.y, vector.lanes, vector.out = x, y, lanes, out
-    backlog.count += lane_set(lanes) != 0
+cdef inline V one_vector(
+    Core core, const Run *run, bint stepped, Py_ssize_t i, M *rare
+) noexcept nogil:
+    cdef M lanes
+    cdef V result
+    if stepped:
+        result = core(read_at(&run.x_reader, i), read_at(&run.y_reader, i), &lanes)
+    else:
+        result = core(load(run.x + i), load(run.y + i), &lanes)
+    rare[0] |= lanes
+    return result
 
 
-cdef inline Py_ssize_t sweep(Core core, bint binary, const Run *run, Backlog *backlog) noexcept nogil:
-    """Apply `core` until the end or a full backlog, and return the number of elements done.
+cdef inline Py_ssize_t groups(Core core, Run run, bint stepped) noexcept nogil:
+    """The hot loop. It stops short of the first group with a rare lane, and returns how far it got.
 
-    The loop calls nothing, so constants and tables stay in registers. It takes two vectors at a
-    time, and the compiler interleaves their chains of dependent instructions.
+    It calls nothing, so constants and tables stay in registers. The vectors are spelt out so that
+    the compiler interleaves their chains of dependent instructions.
     """
+    cdef Py_ssize_t i = 0
+    cdef V first, second, third, fourth
+    cdef M rare
+    while i + GROUP * LANES <= run.n:
+        rare = no_lanes()
+        first = third = one_vector(core, &run, stepped, i, &rare)
+        second = fourth = one_vector(core, &run, stepped, i + LANES, &rare)
+        if GROUP == 4:
+            third = one_vector(core, &run, stepped, i + 2 * LANES, &rare)
+            fourth = one_vector(core, &run, stepped, i + 3 * LANES, &rare)
+        settle(first, second, third, fourth)
+        if seldom(lane_set(rare)):
+            break
+        store(run.out + i, first)
+        store(run.out + i + LANES, second)
+        if GROUP == 4:
+            store(run.out + i + 2 * LANES, third)
+            store(run.out + i + 3 * LANES, fourth)
+        i += GROUP * LANES
+    return i
+
+
+cdef inline Py_ssize_t sweep(Core core, const Run *run, Backlog *backlog) noexcept nogil:
+    """Apply `core`, and return the number of elements done.
+
+    Without a backlog, the inputs come from the readers, and only the hot loop runs. With one, they
+    are contiguous, and single vectors follow for a stretch, noting their rare lanes.
+    """
+    if backlog == NULL:
+        return groups(core, run[0], True)
     cdef const real *x = run.x
     cdef const real *y = run.y
     cdef real *out = run.out
-    cdef Py_ssize_t n = run.n, i = 0
-    cdef V x0, x1, y0, y1, first, second
-    cdef M rare0, rare1, live
-    while i + 2 * LANES <= n:
-        x0, x1 = load(x + i), load(x + i + LANES)
-        y0 = load(y + i) if binary else x0
-        y1 = load(y + i + LANES) if binary else x1
-        first, second = core(x0, y0, &rare0), core(x1, y1, &rare1)
-        store(out + i, first)
-        store(out + i + LANES, second)
-        i += 2 * LANES
-        if seldom(lane_set(rare0 | rare1)):
-            note(backlog, x0, y0, rare0, out + i - 2 * LANES)
-            note(backlog, x1, y1, rare1, out + i - LANES)
-            if backlog.count > BACKLOG - 2:
-                return i
+    cdef Py_ssize_t i = groups(core, run[0], False)
+    cdef Py_ssize_t n = min(run.n, i + BACKLOG * LANES)
+    cdef Unfinished *vector
+    cdef V a, b
+    cdef M rare
     while i < n:
-        live = first_lanes(n - i)
-        x0 = load_lanes(x + i, live, 0.5)
-        y0 = load_lanes(y + i, live, 0.5) if binary else x0
-        store_lanes(out + i, live, core(x0, y0, &rare0))
-        if seldom(lane_set(rare0)):
-            note(backlog, x0, y0, rare0, out + i)
+        a, b = load_some(x + i, n - i, 0.5), load_some(y + i, n - i, 0.5)
+        store_some(out + i, n - i, core(a, b, &rare))
+        if seldom(lane_set(rare)):
+            vector = &backlog.vectors[backlog.count]
+            vector.x, vector.y, vector.lanes, vector.out = a, b, rare, out + i
+            backlog.count += 1
         i += LANES
     return n
 
@@ -84,7 +110,7 @@ cdef void apply(int function, const real *x, const real *y, real *out, Py_ssize_
     while done < n:
         backlog.count = 0
         flags = read_flags()
-        run = Run(x + done, y + done, out + done, n - done)
+        run.x, run.y, run.out, run.n = x + done, y + done, out + done, n - done
         done += functions[function].sweep(&run, &backlog)
         restore_flags(flags)
         for i in range(backlog.count):
@@ -98,89 +124,15 @@ cdef void contiguous(int function, const Span *span) noexcept nogil:
     apply(function, <real *>span.x, <real *>span.y, <real *>span.out, span.n)
 
 
+cdef inline Py_ssize_t until_aligned(const char *out) noexcept nogil:
+    return -<size_t>out % VECTOR_BYTES // sizeof(real)
+
+
 cdef void aligning(int function, const Span *span) noexcept nogil:
     """For contiguous operands of many vectors: no store is to straddle two cache lines."""
-    cdef Py_ssize_t head = -<size_t>span.out % VECTOR_BYTES // sizeof(real)
+    cdef Py_ssize_t head = until_aligned(span.out)
     cdef real *x = <real *>span.x
     cdef real *y = <real *>span.y
     cdef real *out = <real *>span.out
     apply(function, x, y, out, head)
     apply(function, x + head, y + head, out + head, span.n - head)
-
-
-cdef const real *gather(real *buffer, const char *p, Py_ssize_t step, Py_ssize_t n) noexcept nogil:
-    """n elements in a row: where they are if they are contiguous, else copied to `buffer`."""
-    cdef const real *source = <const real *>p
-    cdef Py_ssize_t size = sizeof(real), whole = n - n % LANES, i
-    if step == size:
-        return source
-    if step == -size:
-        for i from 0 <= i < whole by LANES:
-            store(buffer + i, reverse(load(source - i - (LANES - 1))))
-    elif step == 2 * size:
-        for i from 0 <= i < whole by LANES:
-            store(buffer + i, load_alternate(source + 2 * i))
-    elif step == 0:
-        for i from 0 <= i < whole by LANES:
-            store(buffer + i, splat(source[0]))
-    else:
-        for i from 0 <= i < whole by LANES:
-            store(buffer + i, load_strided(p + i * step, step))
-    for i in range(whole, n):
-        buffer[i] = (<const real *>(p + i * step))[0]
-    return buffer
-
-
-cdef void scatter(const real *buffer, char *p, Py_ssize_t step, Py_ssize_t n) noexcept nogil:
-    cdef Py_ssize_t size = sizeof(real), whole = 0, i
-    if step == -size:
-        whole = n - n % LANES
-        for i from 0 <= i < whole by LANES:
-            store(<real *>p - i - (LANES - 1), reverse(load(buffer + i)))
-    for i in range(whole, n):
-        (<real *>(p + i * step))[0] = buffer[i]
-
-
-cdef void buffered(int function, const Span *span) noexcept nogil:
-    cdef V x_buffer[BLOCK / LANES]
-    cdef V y_buffer[BLOCK / LANES]
-    cdef V out_buffer[BLOCK / LANES]
-    cdef const real *x = NULL
-    cdef const real *y = NULL
-    cdef char *out
-    cdef Py_ssize_t start, n
-    for start from 0 <= start < span.n by BLOCK:
-        n = min(<Py_ssize_t>BLOCK, span.n - start)
-        if span.x_step or not start:
-            x = gather(<real *>x_buffer, span.x + start * span.x_step, span.x_step, n)
-        if not functions[function].binary:
-            y = x
-        elif span.y_step or not start:
-            y = gather(<real *>y_buffer, span.y + start * span.y_step, span.y_step, n)
-        out = span.out + start * span.out_step
-        if span.out_step == sizeof(real):
-            apply(function, x, y, <real *>out, n)
-        else:
-            apply(function, x, y, <real *>out_buffer, n)
-            scatter(<real *>out_buffer, out, span.out_step, n)
-
-
-cdef void constant(int function, const Span *span) noexcept nogil:
-    """Every input is broadcast: compute one value and repeat it."""
-    cdef real value
-    cdef Py_ssize_t i
-    apply(function, <real *>span.x, <real *>span.y, &value, 1)
-    if span.out_step == sizeof(real):
-        gather(<real *>span.out, <char *>&value, 0, span.n)
-    else:
-        for i in range(span.n):
-            (<real *>(span.out + i * span.out_step))[0] = value
-
-
-cdef void sequential(int function, const Span *span) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(span.n):
-        apply(
-            function, <real *>(span.x + i * span.x_step), <real *>(span.y + i * span.y_step),
-            <real *>(span.out + i * span.out_step), 1,
-        )

@@ -6,96 +6,99 @@ from libc.stdint cimport int64_t, uint64_t
 from interface cimport FUNCTIONS, Kernels, Rows, Span
 
 include "vector.pxi"
-include "constants.pxi"
+include "constants/names.pxi"
 include "functions/common.pxi"
 include "functions/exponential.pxi"
 include "functions/logarithm.pxi"
+include "functions/power.pxi"
+include "functions/piecewise.pxi"
 include "functions/hyperbolic.pxi"
 include "functions/trigonometric.pxi"
-include "functions/inverse.pxi"
-include "functions/erf.pxi"
+include "functions/arcsine.pxi"
+include "functions/arctangent.pxi"
 include "sweep.pxi"
+include "strides.pxi"
 include "softmax.pxi"
 
 
 cdef Py_ssize_t exp_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(exp_core, False, run, backlog)
+    return sweep(exp_core, run, backlog)
 
 
 cdef Py_ssize_t exp2_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(exp2_core, False, run, backlog)
+    return sweep(exp2_core, run, backlog)
 
 
 cdef Py_ssize_t expm1_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(expm1_core, False, run, backlog)
+    return sweep(expm1_core, run, backlog)
 
 
 cdef Py_ssize_t log_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(log_core, False, run, backlog)
+    return sweep(log_core, run, backlog)
 
 
 cdef Py_ssize_t log2_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(log2_core, False, run, backlog)
+    return sweep(log2_core, run, backlog)
 
 
 cdef Py_ssize_t log10_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(log10_core, False, run, backlog)
+    return sweep(log10_core, run, backlog)
 
 
 cdef Py_ssize_t log1p_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(log1p_core, False, run, backlog)
+    return sweep(log1p_core, run, backlog)
 
 
 cdef Py_ssize_t sin_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(sin_core, False, run, backlog)
+    return sweep(sin_core, run, backlog)
 
 
 cdef Py_ssize_t cos_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(cos_core, False, run, backlog)
+    return sweep(cos_core, run, backlog)
 
 
 cdef Py_ssize_t tan_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(tan_core, False, run, backlog)
+    return sweep(tan_core, run, backlog)
 
 
 cdef Py_ssize_t arcsin_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(arcsin_core, False, run, backlog)
+    return sweep(arcsin_core, run, backlog)
 
 
 cdef Py_ssize_t arccos_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(arccos_core, False, run, backlog)
+    return sweep(arccos_core, run, backlog)
 
 
 cdef Py_ssize_t arctan_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(arctan_core, False, run, backlog)
+    return sweep(arctan_core, run, backlog)
 
 
 cdef Py_ssize_t arctan2_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(arctan2_core, True, run, backlog)
+    return sweep(arctan2_core, run, backlog)
 
 
 cdef Py_ssize_t sinh_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(sinh_core, False, run, backlog)
+    return sweep(sinh_core, run, backlog)
 
 
 cdef Py_ssize_t cosh_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(cosh_core, False, run, backlog)
+    return sweep(cosh_core, run, backlog)
 
 
 cdef Py_ssize_t tanh_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(tanh_core, False, run, backlog)
+    return sweep(tanh_core, run, backlog)
 
 
 cdef Py_ssize_t power_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(power_core, True, run, backlog)
+    return sweep(power_core, run, backlog)
 
 
 cdef Py_ssize_t erf_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(erf_core, False, run, backlog)
+    return sweep(erf_core, run, backlog)
 
 
 cdef Py_ssize_t expit_sweep(const Run *run, Backlog *backlog) noexcept nogil:
-    return sweep(expit_core, False, run, backlog)
+    return sweep(expit_core, run, backlog)
 
 
 cdef Kernels table
@@ -134,7 +137,7 @@ add("expit", 1, expit_sweep, expit_rare)
 table.vector_bytes = VECTOR_BYTES
 table.contiguous = contiguous
 table.aligning = aligning
-table.buffered = buffered
+table.strided = strided
 table.constant = constant
 table.sequential = sequential
 table.softmax = softmax

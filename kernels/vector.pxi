@@ -11,6 +11,7 @@ cdef extern from "vector/vector.h" nogil:
     enum:
         SINGLE
         LANES
+        GROUP                           # vectors that the hot loop takes at once: 2 or 4
         VECTOR_BYTES
         FRACTION_BITS
         SIGN_SHIFT
@@ -28,19 +29,29 @@ cdef extern from "vector/vector.h" nogil:
     real sum_of_lanes(V a)
 
     V load(const real *p)
-    V load_alternate(const real *p)     # p[0], p[2], ...; reads nothing past the last of them
     V load_strided(const char *p, Py_ssize_t step)
     V load_lanes(const real *p, M mask, V fill)
+    V load_some(const real *p, Py_ssize_t n, real fill)    # the first n lanes, at most
     void store(real *p, V a)
+    void store_some(real *p, Py_ssize_t n, V a)
     void store_lanes(real *p, M mask, V a)
-    V lookup(const real *table, U index, int size)  # table[index % size]; size is 16 or 32
+    V lookup(const real *table, U index, int index_bits, int column)    # ignores higher bits
+
+    # Reads vectors of elements `step` bytes apart. With a step of 0, p must hold a whole vector.
+    ctypedef struct Reader:
+        pass
+    bint can_read(Py_ssize_t step)
+    Reader reader(const char *p, Py_ssize_t step)
+    V read_at(const Reader *reader, Py_ssize_t element)
 
     V mad(V a, V b, V c)                # a * b + c, rounded once or twice
     V fused(V a, V b, V c)              # a * b + c with an exact product; slow on the baseline
     V polynomial(V x, const real *coefficients)     # a whole array, lowest power first
     V root(V a)
     V rough_inverse(V a)                # 1 / a to 14 bits or more
-    V exponent(V a)                     # floor(log2(a)) for a positive, normal a
+    V exponent(V a)                     # a = 2**exponent * mantissa, with the mantissa in [1, 2)
+    V mantissa(V a)
+    M cannot_split(V a)                 # where those two fail: at least if a <= 0 or infinite
     V at_most(V a, V limit)             # a NaN in `a` passes through
     V at_least(V a, V limit)
 
@@ -55,4 +66,5 @@ cdef extern from "vector/vector.h" nogil:
 
     unsigned read_flags()               # the floating-point exception flags
     void restore_flags(unsigned saved)
+    void settle(V a, V b, V c, V d)     # has them computed by here, not after the next branch
     V opaque(V a)                       # keeps the arithmetic on `a` on its side of the above

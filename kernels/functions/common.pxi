@@ -28,8 +28,8 @@ cdef inline V with_sign(V value, V x) noexcept nogil:
     return from_bits((bits(value) & ~SIGN) | (bits(x) & SIGN))
 
 
-cdef inline V entry(const real *table, U index) noexcept nogil:
-    return lookup(table, index, 16)
+cdef inline V entry(const real *table, U index, int column) noexcept nogil:
+    return lookup(table, index, TABLE_BITS, column)
 
 
 cdef inline Pair ordered_sum(V a, V b) noexcept nogil:

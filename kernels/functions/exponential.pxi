@@ -1,11 +1,11 @@
 # exp, exp2, expm1 and expit.
 #
-# x = k ln 2 + r, with k a multiple of 1/16 and |r| <= ln 2 / 32. A table gives 2**k as a float,
+# x = k ln 2 + r, with k a multiple of 1 / the table size. The table gives 2**k as a float,
 # and the logarithm of what rounding took from that float. A polynomial gives exp(r).
 
-cdef inline V power_of_two(U sixteenths) noexcept nogil:
-    """2**k, from the bits of k + SIXTEENTHS, whose lowest ones count sixteenths."""
-    return from_bits(bits(entry(EXP_TABLE, sixteenths)) + (sixteenths << (FRACTION_BITS - 4)))
+cdef inline V power_of_two(U index) noexcept nogil:
+    """2**k, from the bits of k + TABLE_ROUNDER, of which the lowest pick the row."""
+    return from_bits(bits(entry(EXP_TABLE, index, 0)) + (index << (FRACTION_BITS - TABLE_BITS)))
 
 
 # scale * (1 + excess), where scale = power_of_two(index).
@@ -17,7 +17,7 @@ cdef struct Scaled:
 cdef inline Scaled scaled(V rounded, V r, V slope) noexcept nogil:
     cdef Scaled e
     e.index = bits(rounded)
-    e.excess = mad(r, slope, entry(EXP_TAIL, e.index))
+    e.excess = mad(r, slope, entry(EXP_TABLE, e.index, 1))
     return e
 
 
@@ -29,14 +29,14 @@ cdef inline V unscale(Scaled e) noexcept nogil:
 cdef inline V unscale_widely(Scaled e, V x) noexcept nogil:
     """As unscale(), in two steps, so that the result may overflow or be subnormal."""
     cdef V half_way = choose(less(x, 0), -EXP_HALF_WAY, EXP_HALF_WAY)
-    cdef U shift = bits(half_way + SIXTEENTHS) - bits(SIXTEENTHS)
+    cdef U shift = bits(half_way + TABLE_ROUNDER) - bits(TABLE_ROUNDER)
     e.index -= shift
     return unscale(e) * power_of_two(shift)
 
 
 cdef inline Scaled exp_scaled(V x, V x_lo, bint has_lo) noexcept nogil:
-    cdef V z = mad(x, INV_LN2, SIXTEENTHS)
-    cdef V k = z - SIXTEENTHS
+    cdef V z = mad(x, INV_LN2, TABLE_ROUNDER)
+    cdef V k = z - TABLE_ROUNDER
     cdef V r = mad(k, -LN2_LO, mad(k, -LN2_HI, x))
     if has_lo:
         r += x_lo
@@ -44,8 +44,8 @@ cdef inline Scaled exp_scaled(V x, V x_lo, bint has_lo) noexcept nogil:
 
 
 cdef inline Scaled exp2_scaled(V x) noexcept nogil:
-    cdef V z = x + SIXTEENTHS
-    cdef V r = x - (z - SIXTEENTHS)
+    cdef V z = x + TABLE_ROUNDER
+    cdef V r = x - (z - TABLE_ROUNDER)
     return scaled(z, r, polynomial(r, EXP2_POLY))
 
 
@@ -80,10 +80,10 @@ cdef V exp2_rare(V x, V y, M lanes) noexcept nogil:
 
 cdef inline Pair expm1_pair(V x, bint exact_one) noexcept nogil:
     """exp(x) - 1. Without `exact_one`, the 1 may be rounded off where exp(x) is not in [1/2, 1/eps]."""
-    cdef V z = mad(x, INV_LN2, SIXTEENTHS)
-    cdef V k = z - SIXTEENTHS
+    cdef V z = mad(x, INV_LN2, TABLE_ROUNDER)
+    cdef V k = z - TABLE_ROUNDER
     cdef V r_hi = mad(k, -LN2_HI, x)
-    cdef V r_lo = mad(k, -LN2_LO, entry(EXP_TAIL, bits(z)))
+    cdef V r_lo = mad(k, -LN2_LO, entry(EXP_TABLE, bits(z), 1))
     cdef V r = r_hi + r_lo
     cdef V scale = power_of_two(bits(z))
     cdef Pair start = exact_sum(scale, splat(-1))

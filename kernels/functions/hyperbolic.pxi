@@ -29,7 +29,7 @@ cdef V cosh_rare(V x, V y, M lanes) noexcept nogil:
     cdef M infinite = same_bits(a, <real>INFINITY)
     cdef V safe = at_most(choose(lanes & ~infinite, a, 1), EXP_SATURATED)
     cdef Scaled e = exp_scaled(safe, safe, False)
-    e.index -= 16
+    e.index -= 1 << TABLE_BITS
     return choose(infinite, a, unscale_widely(e, safe))
 
 
@@ -37,14 +37,27 @@ cdef V sinh_rare(V x, V y, M lanes) noexcept nogil:
     return times_sign(cosh_rare(x, y, lanes), x)
 
 
-cdef inline V tanh_core(V x, V y, M *rare) noexcept nogil:
-    """e / (e + 2) for e = expm1(2 |x|). Where e is large, its own error hardly matters."""
-    cdef V a = at_most(magnitude(x), TANH_SATURATED)
+cdef inline V tanh_by_pieces(V a) noexcept nogil:
+    """The intervals are evenly spaced in the bits of 2 a + 2: a quarter of the table per binade."""
+    cdef int dropped = FRACTION_BITS - TABLE_BITS + 2
+    cdef U index = (bits(mad(a, 2, 2)) + ((<word>1 << dropped - 1) - 1)) >> dropped
+    cdef V r = a - mad(from_bits(index << dropped), 0.5, -1)
+    cdef Pair result = piece(TANH_TABLE, TANH_COLUMNS, index, r)
+    return result.hi + result.lo
+
+
+cdef inline V tanh_by_expm1(V a) noexcept nogil:
+    """e / (e + 2) for e = expm1(2 a). Where e is large, its own error hardly matters."""
     cdef Pair e = expm1_pair(a + a, False)
     e = ordered_sum(e.hi, e.lo)
     cdef Pair below = ordered_sum(at_least(e.hi, 2), at_most(e.hi, 2))
     cdef V inverse = 1 / below.hi
     cdef V q = e.hi * inverse
     cdef V residual = mad(-q, below.lo + e.lo, fused(-q, below.hi, e.hi) + e.lo)
+    return mad(residual, inverse, q)
+
+
+cdef inline V tanh_core(V x, V y, M *rare) noexcept nogil:
+    cdef V a = at_most(magnitude(x), TANH_SATURATED)
     rare[0] = no_lanes()
-    return times_sign(mad(residual, inverse, q), x)
+    return with_sign(tanh_by_pieces(a) if SINGLE else tanh_by_expm1(a), x)

@@ -1,13 +1,16 @@
 # sin, cos and tan.
 #
-# |x| = k pi / 16 + r, with pi in three floats and r as a pair; past TRIG_LIMIT, with as many bits
-# of pi as x needs. A table holds the sine and cosine of the 16 steps of a half turn, and the
+# |x| = k steps + r, with the step in three floats and r as a pair; past TRIG_LIMIT, with as many
+# bits of pi as x needs. The table holds the sine and cosine of each step of a half turn, and the
 # addition formulas do the rest.
 
 from libc.string cimport memcpy
 
 cdef extern from *:
     ctypedef unsigned long long uint128 "unsigned __int128"
+
+cdef enum:  # the table's columns
+    SINE, COSINE, SINE_LO, COSINE_LO, LEAN
 
 cdef struct Angle:
     U steps  # k, in the lowest bits
@@ -58,10 +61,11 @@ cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
         i = lowest_bit(left)
         left &= left - 1
         fraction = turn_fraction(lane(x, i))
-        parts[0][i] = <int>((fraction >> 122) + 1 >> 1)
-        top = (<int64_t>(fraction >> 59) >> 11) * 2.0**-53
-        middle = <int64_t>(<uint64_t>(fraction >> 6) >> 11) * 2.0**-106
-        rest = <int64_t>(<uint64_t>fraction & 0x1ffff) * 2.0**-123
+        parts[0][i] = <int>((fraction >> 126 - TABLE_BITS) + 1 >> 1)
+        fraction <<= TABLE_BITS + 1
+        top = (<int64_t>(fraction >> 64) >> 11) * 2.0**-53
+        middle = <int64_t>(<uint64_t>(fraction >> 11) >> 11) * 2.0**-106
+        rest = <int64_t>(<uint64_t>fraction & 0x3fffff) * 2.0**-128
         parts[1][i] = top + middle
         parts[2][i] = top - parts[1][i] + middle + rest
     cdef V not_finite = choose(lanes, x, 0) * 0  # NaN and "invalid" for an infinity
@@ -75,24 +79,26 @@ cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
 
 cdef inline V sine_of(Angle angle) noexcept nogil:
     cdef V r = angle.r.hi
-    cdef V sine = entry(SIN_HI, angle.steps)
-    cdef V cosine = entry(COS_HI, angle.steps)
+    cdef V sine = entry(TRIG_TABLE, angle.steps, SINE)
+    cdef V cosine = entry(TRIG_TABLE, angle.steps, COSINE)
     cdef V square = r * r
     cdef Pair line = exact_mad(cosine, r, sine)
     cdef V curve = mad(cosine * r, polynomial(square, SIN_POLY), sine * polynomial(square, COS_POLY))
-    cdef V lows = mad(entry(COS_LO, angle.steps), r, entry(SIN_LO, angle.steps))
+    cdef V lows = mad(
+        entry(TRIG_TABLE, angle.steps, COSINE_LO), r, entry(TRIG_TABLE, angle.steps, SINE_LO)
+    )
     cdef V result = line.hi + mad(square, curve, mad(cosine, angle.r.lo, lows) + line.lo)
-    return times_sign(result, from_bits(angle.steps << (SIGN_SHIFT - 4)))
+    return times_sign(result, from_bits(angle.steps << (SIGN_SHIFT - TABLE_BITS)))
 
 
 cdef inline V tangent_of(Angle angle) noexcept nogil:
-    """(s + c tan r) / (c - s tan r). TAN_LEAN is the angle by which rounding turned (c, s)."""
+    """(s + c tan r) / (c - s tan r). LEAN is the angle by which rounding turned (c, s)."""
     cdef V r = angle.r.hi
-    cdef V sine = entry(SIN_HI, angle.steps)
-    cdef V cosine = entry(COS_HI, angle.steps)
+    cdef V sine = entry(TRIG_TABLE, angle.steps, SINE)
+    cdef V cosine = entry(TRIG_TABLE, angle.steps, COSINE)
     cdef V square = r * r
     cdef V excess = mad(
-        square * r, polynomial(square, TAN_POLY), angle.r.lo - entry(TAN_LEAN, angle.steps)
+        square * r, polynomial(square, TAN_POLY), angle.r.lo - entry(TRIG_TABLE, angle.steps, LEAN)
     )
     cdef Pair above = exact_mad(cosine, r, sine)
     cdef Pair below = exact_mad(-sine, r, cosine)
@@ -108,7 +114,7 @@ cdef inline V sin_core(V x, V y, M *rare) noexcept nogil:
 
 
 cdef inline V cos_core(V x, V y, M *rare) noexcept nogil:
-    return sine_of(reduce_near(x, 8, rare))
+    return sine_of(reduce_near(x, 1 << TABLE_BITS - 1, rare))
 
 
 cdef inline V tan_core(V x, V y, M *rare) noexcept nogil:
@@ -120,7 +126,7 @@ cdef V sin_rare(V x, V y, M lanes) noexcept nogil:
 
 
 cdef V cos_rare(V x, V y, M lanes) noexcept nogil:
-    return sine_of(reduce_far(x, 8, lanes))
+    return sine_of(reduce_far(x, 1 << TABLE_BITS - 1, lanes))
 
 
 cdef V tan_rare(V x, V y, M lanes) noexcept nogil:

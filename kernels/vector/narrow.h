@@ -1,11 +1,23 @@
 /* X86_V3, NEON and the baseline: the compiler's generic vectors, and intrinsics where they fall short. */
+#if SINGLE
+#include "../constants/float32_narrow.h"
+#else
+#include "../constants/float64_narrow.h"
+#endif
+
+#define GROUP 2
 typedef BY_TYPE(int32_t, int64_t) M __attribute__((vector_size(VECTOR_BYTES)));
 
 #define no_lanes() ((M){0})
 INLINE M v_less(V a, V b) { return (M)(a < b); }
 INLINE M v_differs(V a, V b) { return (M)(a != b); }
 INLINE M v_same_bits(U a, U b) { return (M)(a == b); }
-INLINE M v_above(U a, U b) { return (M)(a > b); }
+INLINE M v_outside(U a, U low, U high) { /* one signed comparison, with the range moved to the top */
+    U shift = ~SIGN - high;
+    return (M)(a + shift) < (M)(low + shift);
+}
+INLINE M cannot_split(V a) { return v_outside(bits(a), bits(MIN_NORMAL), bits((real)INFINITY) - 1); }
+INLINE V mantissa(V a) { return from_bits((bits(a) & (bits(MIN_NORMAL) - 1)) | bits(1.0)); }
 INLINE V rough_inverse(V a) { return 1 / a; }
 
 INLINE V exponent(V a) {
@@ -23,6 +35,13 @@ INLINE V v_choose(M mask, V a, V b) { return OP(blendv)(b, a, (V)mask); }
 INLINE void store_lanes(real *p, M mask, V a) { OP(maskstore)(p, (__m256i)mask, a); }
 INLINE V v_load_lanes(const real *p, M mask, V fill) {
     return v_choose(mask, OP(maskload)(p, (__m256i)mask), fill);
+}
+/* The one shuffle across the whole vector moves 32-bit pieces. */
+#define shuffle_order(order) BY_TYPE(order, (order << 1 | order << 33) + (1ull << 32))
+#define PERMUTE(a, order) _mm256_permutevar8x32_ps((__m256)(a), (__m256i)(order))
+INLINE V shuffle(V a, V b, U order) {
+    __m256 from_b = (__m256)_mm256_slli_epi32((__m256i)order, 28);
+    return (V)_mm256_blendv_ps(PERMUTE(a, order), PERMUTE(b, order), from_b);
 }
 #else
 #define MASKED(i) mask[i] ? p[i] : fill[i]
@@ -85,20 +104,38 @@ INLINE V v_fused(V a, V b, V c) {
 }
 #endif
 
-INLINE V lookup(const real *table, U index, int size) {
-#if SINGLE && VECTOR_BYTES == 32
-    V low = OP(permutevar8x32)(load(table), (__m256i)index);
-    V high = OP(permutevar8x32)(load(table + 8), (__m256i)index);
-    return v_choose((M)(index << 28), high, low);  /* float32 tables all have 16 entries */
-#elif SINGLE && defined(WHICHLOOP_NEON)
-    U bytes = (index & 15) * 0x04040404 + 0x03020100;
-    return (V)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), (uint8x16_t)bytes);
+#if SINGLE
+INLINE V lookup(const real *table, U index, int index_bits, int column) {
+    table += column << index_bits;
+#if VECTOR_BYTES == 32
+    if (index_bits == 3) return PERMUTE(load(table), index);
+    return shuffle(load(table), load(table + LANES), index);
+#else
+    index &= (1 << index_bits) - 1;
+#ifdef WHICHLOOP_NEON
+    uint8x16_t bytes = (uint8x16_t)(index * 0x04040404 + 0x03020100);
+    if (index_bits == 3) return (V)vqtbl2q_u8(vld1q_u8_x2((const uint8_t *)table), bytes);
+    return (V)vqtbl4q_u8(vld1q_u8_x4((const uint8_t *)table), bytes);
 #else
 #define ENTRY(i) table[index[i]]
-    index &= size - 1;
     return (V){EACH_LANE(ENTRY)};
 #endif
+#endif
 }
+#else
+/* Neighbouring columns are stored in pairs, and the compiler shares the loads between them. */
+INLINE V lookup(const real *table, U index, int index_bits, int column) {
+    table += (column & ~1) << index_bits;
+    index = (index & ((1 << index_bits) - 1)) * 2;
+#if VECTOR_BYTES == 32
+    V even = _mm256_loadu2_m128d(table + index[2], table + index[0]);
+    V odd = _mm256_loadu2_m128d(table + index[3], table + index[1]);
+    return column & 1 ? _mm256_unpackhi_pd(even, odd) : _mm256_unpacklo_pd(even, odd);
+#else
+    return (V){load(table + index[0])[column & 1], load(table + index[1])[column & 1]};
+#endif
+}
+#endif
 
 INLINE real max_of_lanes(V a) {
     real largest = a[0];

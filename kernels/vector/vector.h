@@ -1,6 +1,7 @@
 /* The vector layer: one float type (SINGLE is 1 or 0) on one target. vector.pxi documents it. */
 #ifndef WHICHLOOP_VECTOR_H
 #define WHICHLOOP_VECTOR_H
+#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -49,16 +50,9 @@ INLINE V v_repeated(real a) { return a - (V){0}; }
 #define lane(a, i) ((a)[i])
 
 #define POSITION(i) i
-#define MIRRORED(i) LANES - 1 - i
-#define ALTERNATE(i) 2 * i + (2 * i >= LANES)
+#define MIRRORED(i) a[LANES - 1 - i]
 #define STRIDED(i) *(const real *)(p + i * step)
-#ifdef __clang__
-#define SHUFFLE(a, b, order) __builtin_shufflevector(a, b, EACH_LANE(order))
-#else
-#define SHUFFLE(a, b, order) __builtin_shuffle(a, b, (U){EACH_LANE(order)})
-#endif
-INLINE V reverse(V a) { return SHUFFLE(a, a, MIRRORED); }
-INLINE V load_alternate(const real *p) { return SHUFFLE(load(p), load(p + LANES - 1), ALTERNATE); }
+INLINE V reverse(V a) { return (V){EACH_LANE(MIRRORED)}; }
 INLINE V load_strided(const char *p, ptrdiff_t step) { return (V){EACH_LANE(STRIDED)}; }
 
 #if VECTOR_BYTES == 64
@@ -75,9 +69,49 @@ INLINE V load_strided(const char *p, ptrdiff_t step) { return (V){EACH_LANE(STRI
 #define choose(mask, a, b) v_choose(mask, splat(a), splat(b))
 #define at_most(a, limit) v_at_most(a, splat(limit))
 #define at_least(a, limit) v_at_least(a, splat(limit))
-#define outside(a, low, high) v_above(bits(a) - bits(low), bits(high) - bits(low))
+#define outside(a, low, high) v_outside(bits(a), bits(low), bits(high))
 #define first_lanes(n) less(((V){EACH_LANE(POSITION)}), (real)(n))
 #define load_lanes(p, mask, fill) v_load_lanes(p, mask, splat(fill))
+
+INLINE V load_some(const real *p, ptrdiff_t n, real fill) {
+    return n >= LANES ? load(p) : load_lanes(p, first_lanes(n), fill);
+}
+
+INLINE void store_some(real *p, ptrdiff_t n, V a) {
+    if (n >= LANES) store(p, a);
+    else store_lanes(p, first_lanes(n), a);
+}
+
+#if VECTOR_BYTES > 16
+/* Two loads span a vector's elements if they are at most two apart; one shuffle puts them in order. */
+typedef struct { const char *p; ptrdiff_t step, second; U order; } Reader;
+INLINE int can_read(ptrdiff_t step) {
+    const ptrdiff_t size = sizeof(real);
+    return step >= -2 * size && step <= 2 * size && step % size == 0;
+}
+INLINE Reader reader(const char *p, ptrdiff_t step) {
+    ptrdiff_t stride = step / (ptrdiff_t)sizeof(real), lowest = stride < 0 ? (LANES - 1) * stride : 0;
+    U order = (U){EACH_LANE(POSITION)} * (word)stride - (word)lowest;
+    ptrdiff_t second = stride == 2 || stride == -2 ? LANES - 1 : 0;
+    order += order / LANES; /* the second load starts at the first one's last element */
+    return (Reader){p + lowest * (ptrdiff_t)sizeof(real), step, second, shuffle_order(order)};
+}
+INLINE V read_at(const Reader *from, ptrdiff_t i) {
+    const real *p = (const real *)(from->p + i * from->step);
+    return shuffle(load(p), load(p + from->second), from->order);
+}
+#else
+typedef struct { const char *p; ptrdiff_t step; } Reader;
+#define can_read(step) 1
+#define reader(p, step) ((Reader){p, step})
+#define read_at(from, i) load_strided((from)->p + (i) * (from)->step, (from)->step)
+#endif
+
+#ifdef __x86_64__
+#define settle(a, b, c, d) __asm__ volatile("" : : "v"(a), "v"(b), "v"(c), "v"(d))
+#else
+#define settle(a, b, c, d) (void)0
+#endif
 
 #define polynomial(x, c) v_horner(x, c, sizeof(c) / sizeof(real))
 INLINE V v_horner(V x, const real *c, int terms) {

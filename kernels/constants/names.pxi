@@ -1,24 +1,16 @@
 # Written by generate.py. Do not edit.
-cdef extern from "constants.h" nogil:
+cdef extern from * nogil:
+    const int TABLE_BITS
     const real ROUNDER
-    const real SIXTEENTHS
+    const real TABLE_ROUNDER
     const real MIN_NORMAL
     const real TOP_BINADE
-    const real MAX_FINITE
     const real SMALL
     const real LARGE
     const real LN2_HI
     const real LN2_LO
-    const real LOG_LN2_HI
-    const real LOG_LN2_LO
     const real INV_LN2
-    const real INV_LN2_LO
-    const real INV_LN10_HI
-    const real INV_LN10_LO
-    const real HALF_PI_HI
-    const real HALF_PI_LO
     const real *EXP_TABLE
-    const real *EXP_TAIL
     const real *EXP_POLY
     const real *EXP2_POLY
     const real *EXPM1_POLY
@@ -27,17 +19,22 @@ cdef extern from "constants.h" nogil:
     const real EXP_SATURATED
     const real EXP_HALF_WAY
     const real EXPM1_FLOOR
-    const real TANH_SATURATED
     const real *SINH_POLY
     const real *COSH_POLY
-    const real *LOG_INVERSE
-    const real *LOG_HI
-    const real *LOG_LO
+    const real LOG_OF_2_HI
+    const real LOG_OF_2_LO
+    const real *LOG_TABLE
     const real *LOG_POLY
-    const int POW_INDEX_BITS
-    const real *POW_INVERSE
-    const real *POW_HI
-    const real *POW_LO
+    const real LOG2_SLOPE
+    const real *LOG2_TABLE
+    const real *LOG2_POLY
+    const real LOG10_OF_2_HI
+    const real LOG10_OF_2_LO
+    const real LOG10_SLOPE
+    const real *LOG10_TABLE
+    const real *LOG10_POLY
+    const int POW_BITS
+    const real *POW_TABLE
     const real *POW_POLY
     const real TRIG_LIMIT
     const uint64_t *INV_TURN_BITS
@@ -45,20 +42,21 @@ cdef extern from "constants.h" nogil:
     const real STEP_1
     const real STEP_2
     const real STEP_3
-    const real *SIN_HI
-    const real *SIN_LO
-    const real *COS_HI
-    const real *COS_LO
-    const real *TAN_LEAN
+    const real *TRIG_TABLE
     const real *SIN_POLY
     const real *COS_POLY
     const real *TAN_POLY
-    const real *ATAN_HI
-    const real *ATAN_LO
-    const real *ATAN_POLY
+    const real HALF_PI_HI
+    const real HALF_PI_LO
     const real *ASIN_POLY
-    const real ERF_WIDTH
-    const real ERF_INV_WIDTH
+    const real ATAN_LAST_ROW
+    const real *ATAN_TABLE
+    const real *ATAN_POLY
     const real ERF_SATURATED
-    const int ERF_ROWS
+    const real ERF_WIDTH
+    const real ERF_DENSITY
+    const int ERF_COLUMNS
     const real *ERF_TABLE
+    const real TANH_SATURATED
+    const int TANH_COLUMNS
+    const real *TANH_TABLE

@@ -1,0 +1,109 @@
+"""Rounding, tables and polynomial fits in high precision, for generate.py."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Any, TypeAlias
+
+import numpy as np
+from mpmath import mp, mpf
+
+Real: TypeAlias = Any  # an mpf, or a Python number
+Function: TypeAlias = Callable[[Real], Real]
+
+mp.prec = 200
+NODES = [(1 + mp.cospi(mpf(2 * i + 1) / 96)) / 2 for i in range(48)]
+
+
+@dataclass
+class Format:
+    """A float type, and the size of the tables that a target can look up quickly."""
+
+    precision: int
+    table_bits: int
+
+    @property
+    def entries(self) -> int:
+        return 2**self.table_bits
+
+    def pick(self, single: Any, double: Any) -> Any:
+        return single if self.precision == 24 else double
+
+    def round(self, x: Real) -> Real:
+        with mp.workprec(self.precision):
+            return +mpf(x)
+
+    def split(self, x: Real, places: int | None = None) -> tuple[Real, Real]:
+        """x as high + low. With `places`, high has only that many bits after the point."""
+        high = self.round(x) if places is None else mp.nint(x * 2**places) / 2**places
+        return high, self.round(x - high)
+
+    def table(self, rows: Iterable[Sequence[Real]]) -> list[Real]:
+        """As lookup() reads it: by columns for registers, by pairs of columns for memory."""
+        cells = np.array(list(rows), object)
+        if self.table_bits < 6:
+            return list(cells.T.flat)
+        cells = np.pad(cells, [(0, 0), (0, cells.shape[1] % 2)])
+        return list(cells.reshape(len(cells), -1, 2).transpose(1, 0, 2).flat)
+
+    def fit_powers(
+        self, f: Function, known: Function, powers: Sequence[int], low: Real, high: Real
+    ) -> tuple[list[Real], float]:
+        """c for which known(x) + sum(c[i] * x**powers[i]) is near f, and the error's bound in ULP.
+
+        Least squares on Chebyshev nodes is within a small factor of the minimax fit. Each
+        coefficient is rounded in turn, and the later ones are fitted again to make up for it.
+        """
+        xs = [low + (high - low) * node for node in NODES]
+        values = np.array([f(x) for x in xs])
+        basis = np.array([[x**p for p in powers] for x in xs]) / values[:, None]
+        residual = 1 - np.array([known(x) for x in xs]) / values
+        scale = abs(basis.astype(float)).max(axis=0)
+        matrix = basis.astype(float) / scale
+        c = np.array([mpf(0)] * len(powers))
+        for i in [0, *range(len(powers))]:  # the first solve, in float64, needs refining
+            step = np.linalg.lstsq(matrix[:, i:], residual.astype(float), rcond=None)[0]
+            better = c[i:] + step / scale[i:]
+            better[0] = self.round(better[0])
+            residual -= basis[:, i:] @ (better - c[i:])
+            c[i:] = better
+        return list(c), float(max(abs(residual)) * 2**self.precision)
+
+    def fit(
+        self,
+        f: Function,
+        known: Function,
+        powers: tuple[int, int],
+        interval: tuple[Real, Real],
+        ulp: float = 0.15,
+    ) -> list[Real]:
+        """The fewest terms that come within `ulp`. `powers` is the first power and the step."""
+        first, step = powers
+        for terms in range(1, 20):
+            c, error = self.fit_powers(f, known, range(first, first + step * terms, step), *interval)
+            if error < ulp:
+                return c
+        raise ArithmeticError(f"no polynomial comes within {ulp} ULP")
+
+    def pieces(
+        self, pieces: Sequence[tuple[Function, Real, Real, Real]], ulp: float = 0.15
+    ) -> list[list[Real]]:
+        """For each (f, centre, low, high): f's value and slope, then a polynomial for the rest."""
+
+        def piece(degree: int, f: Function, centre: Real, low: Real, high: Real) -> list[Real]:
+            value, slope = self.round(f(centre)), self.round(mp.diff(f, centre))
+            first = 0 if value else 1  # a zero stays exact
+            rest, error = self.fit_powers(
+                lambda r: f(centre + r),
+                lambda r: value + slope * r,
+                range(first, degree + 1),
+                low - centre,
+                high - centre,
+            )
+            return [value, slope, *[0] * first, *rest] if error < ulp else []
+
+        for degree in range(2, 20):
+            rows = list(takewhile(bool, (piece(degree, *each) for each in pieces)))
+            if len(rows) == len(pieces):
+                return rows
+        raise ArithmeticError(f"no polynomial comes within {ulp} ULP")
