@@ -8,7 +8,9 @@ cdef inline Span span_of(
     int slot, char **args, const npy_intp *shape, const npy_intp *steps
 ) noexcept nogil:
     cdef int out = current.kernels[0].arguments[slot >> 1]
-    return Span(args[0], args[out - 1], args[out], steps[0], steps[out - 1], steps[out], shape[0])
+    return Span(
+        args[0], args[out - 1], args[out], steps[0], steps[out - 1], steps[out], shape[0], False
+    )
 
 
 cdef inline bint feeds_back(const Span *span, const char *source, Py_ssize_t step) noexcept nogil:
@@ -32,7 +34,7 @@ cdef inline Size size_of(Py_ssize_t n_bytes) noexcept nogil:
     return SHORT if n_bytes < MEDIUM_BYTES else MEDIUM if n_bytes < LARGE_BYTES else LARGE
 
 
-cdef inline void run(int slot, const Span *span, Branch branch) noexcept nogil:
+cdef inline void run(int slot, Span *span, Branch branch) noexcept nogil:
     cdef const Target *target = current
     cdef const Kernels *kernels = target.kernels[slot & 1]
     cdef Size size = size_of(span.n * itemsize(slot))
@@ -43,11 +45,13 @@ cdef inline void run(int slot, const Span *span, Branch branch) noexcept nogil:
         runner = kernels.sequential
     elif span.x_step == span.y_step == 0:
         runner = kernels.constant
-    if size == LARGE and thread_count > 1 and can_share(span):
+    span.streaming = size == LARGE and span.out != span.x and span.out != span.y
+    if can_share(span):
         size = THREADED
         share(runner, slot >> 1, span)
     else:
         runner(slot >> 1, span)
+    declare(&target.paths[slot][<int>branch][<int>size])
 
 
 cdef void elementwise_loop(
@@ -71,3 +75,8 @@ cdef void rows_loop(
     if target.kernels[slot & 1].softmax(slot >> 1 > FUNCTIONS, &rows) < 0:
         with gil:
             no_memory()
+    cdef Span row = Span(
+        rows.x, rows.x, rows.out, rows.x_step, rows.x_step, rows.out_step, rows.n, False
+    )
+    cdef Branch branch = branch_of(&row, itemsize(slot))
+    declare(&target.paths[slot][<int>branch][<int>size_of(rows.n * itemsize(slot))])

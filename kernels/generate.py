@@ -34,6 +34,7 @@ def general(t: Format) -> Constants:
         "TABLE_ROUNDER": rounder / t.entries,
         "MIN_NORMAL": mpf(2) ** t.pick(-126, -1022),
         "TOP_BINADE": mpf(2) ** t.pick(127, 1023),
+        "MAX_FINITE": mpf(2) ** t.pick(128, 1024) * (1 - mpf(2) ** -t.precision),
         "SMALL": mpf(2) ** t.pick(-80, -800),
         "LARGE": mpf(2) ** t.pick(80, 800),
     }
@@ -144,6 +145,7 @@ def inverse_trigonometric(t: Format) -> Constants:
     return {
         **pair("HALF_PI", t.split(mp.pi / 2, places)),
         "ASIN_POLY": t.fit(mp.asin, lambda x: x, (3, 2), (0, 0.5), 0.3),
+        "ATAN_SATURATED": mpf(2) ** (t.precision + 6),
         "ATAN_LAST_ROW": general(t)["TABLE_ROUNDER"] + 1 - mpf(1) / n,
         "ATAN_TABLE": t.table(t.split(mp.atan(mpf(j) / n), places) for j in range(n)),
         "ATAN_POLY": t.fit(mp.atan, lambda x: x, (3, 2), (0, 1.01 / (2 * n - 1))),

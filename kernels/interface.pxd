@@ -10,6 +10,7 @@ cdef struct Span:
     char *out
     Py_ssize_t x_step, y_step, out_step
     Py_ssize_t n
+    bint streaming  # a contiguous output is to bypass the caches
 
 # The inner loop of a gufunc "(n)->(n)": `count` rows of n elements.
 cdef struct Rows:

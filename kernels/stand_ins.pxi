@@ -6,11 +6,14 @@ from time import perf_counter_ns
 cdef extern from *:
     """
     static void (*whichloop_stand_in)(int, char **, const npy_intp *, const npy_intp *, void *);
+    static PyUFuncGenericFunction whichloop_originals[40];
+    static npy_intp whichloop_shortest[40];
     #define TEN(f, t) f(t##0) f(t##1) f(t##2) f(t##3) f(t##4) f(t##5) f(t##6) f(t##7) f(t##8) f(t##9)
     #define EACH_SLOT(f) TEN(f, ) TEN(f, 1) TEN(f, 2) TEN(f, 3)
     #define DEFINE_ENTRY(slot) static void whichloop_entry_##slot( \\
         char **args, const npy_intp *shape, const npy_intp *steps, void *data) \\
-        { whichloop_stand_in(slot, args, shape, steps, data); }
+        { if (shape[0] < whichloop_shortest[slot]) whichloop_originals[slot](args, shape, steps, data); \\
+          else whichloop_stand_in(slot, args, shape, steps, data); }
     #define NAME_ENTRY(slot) whichloop_entry_##slot,
     EACH_SLOT(DEFINE_ENTRY)
     static const PyUFuncGenericFunction whichloop_entries[] = {EACH_SLOT(NAME_ENTRY)};
@@ -19,12 +22,12 @@ cdef extern from *:
         int, char **, const npy_intp *, const npy_intp *, void *
     ) noexcept nogil
     const Loop whichloop_entries[]
+    Loop originals "whichloop_originals"[]
+    npy_intp shortest "whichloop_shortest"[]
 
 cdef enum:
-    TRIAL_LENGTH = 512
-    TRIALS = 9
+    TRIALS = 7
 
-cdef Loop originals[2 * FUNCTIONS]
 cdef int power_function = -1
 
 
@@ -54,32 +57,38 @@ cdef int slot_of(str name, str dtype) except -1:
     return 2 * function_names()[:FUNCTIONS].index(name) + (dtype == "float64")
 
 
-def stand_in_for(str name, str dtype, size_t original):
-    """The address of a loop that runs the kernel, and leaves to `original` what it does better."""
+def stand_in_for(str name, str dtype, size_t original, Py_ssize_t least):
+    """The address of a loop that runs the kernel.
+
+    It leaves to `original` calls of fewer than `least` elements, and others that it does better.
+    """
     global power_function
     cdef int slot = slot_of(name, dtype)
     power_function = slot_of("power", dtype) >> 1
     originals[slot] = <Loop>original
+    shortest[slot] = least
     return <size_t>whichloop_entries[slot]
 
 
-def time_loops(cnp.ufunc ufunc, int index, str dtype, addresses):
-    """Best ns per element of each address as loop `index` of `ufunc`, on contiguous values."""
-    cdef cnp.ndarray values = cnp.PyArray_Arange(
-        0.25, 0.75, 0.5 / TRIAL_LENGTH, cnp.NPY_DOUBLE
-    ).astype(dtype)
+def time_loops(cnp.ufunc ufunc, int index, str dtype, npy_intp n, addresses):
+    """Best ns per element of each address as loop `index` of `ufunc`, on n contiguous values."""
+    cdef cnp.ndarray values = cnp.PyArray_Arange(n, 2 * n, 1, cnp.NPY_DOUBLE).astype(dtype) / (2 * n)
     cdef cnp.ndarray results = values.copy()
+    cdef char *starts[3]
     cdef char *args[3]
     cdef npy_intp steps[3]
-    cdef npy_intp n = TRIAL_LENGTH
-    cdef int i
+    cdef int i, repeats = max(1, 512 // n)
+    cdef Loop loop
     for i in range(ufunc.nin + 1):
-        args[i] = cnp.PyArray_BYTES(results if i == ufunc.nin else values)
+        starts[i] = cnp.PyArray_BYTES(results if i == ufunc.nin else values)
         steps[i] = cnp.PyArray_ITEMSIZE(values)
     best = [float("inf")] * len(addresses)
     for _ in range(TRIALS):
-        for i, address in enumerate(addresses):
+        for place, address in enumerate(addresses):
+            loop = <Loop><size_t>address
             start = perf_counter_ns()
-            (<Loop><size_t>address)(args, &n, steps, ufunc.data[index] if ufunc.data else NULL)
-            best[i] = min(best[i], (perf_counter_ns() - start) / n)
+            for i in range(repeats):
+                args[:] = starts  # SciPy's loops advance these pointers
+                loop(args, &n, steps, ufunc.data[index] if ufunc.data else NULL)
+            best[place] = min(best[place], (perf_counter_ns() - start) / (n * repeats))
     return best

@@ -31,11 +31,13 @@ cdef const real *gather(real *buffer, const char *p, Py_ssize_t step, Py_ssize_t
 
 
 cdef void scatter(const real *buffer, char *p, Py_ssize_t step, Py_ssize_t n) noexcept nogil:
-    cdef Py_ssize_t size = sizeof(real), whole = 0, i
-    if step == -size:
-        whole = n - n % LANES
-        for i from 0 <= i < whole by LANES:
+    cdef Py_ssize_t size = sizeof(real), whole = n - n % LANES, i, j
+    for i from 0 <= i < whole by LANES:
+        if step == -size:
             store(<real *>p - i - (LANES - 1), reverse(load(buffer + i)))
+        else:
+            for j in range(LANES):  # unrolled
+                (<real *>(p + (i + j) * step))[0] = buffer[i + j]
     for i in range(whole, n):
         (<real *>(p + i * step))[0] = buffer[i]
 
@@ -47,6 +49,7 @@ cdef inline Py_ssize_t direct(int function, const Span *span, Py_ssize_t start) 
     run.x_reader = reader_for(span.x + start * span.x_step, span.x_step, &x_repeated)
     run.y_reader = reader_for(span.y + start * span.y_step, span.y_step, &y_repeated)
     run.out, run.n = <real *>span.out + start, span.n - start
+    run.streaming = span.streaming
     cdef unsigned flags = read_flags()
     start += functions[function].sweep(&run, NULL)
     restore_flags(flags)
@@ -63,9 +66,9 @@ cdef inline void through_buffers(
     if functions[function].binary:
         y = gather(<real *>buffers[1], span.y + start * span.y_step, span.y_step, n)
     if span.out_step == sizeof(real):
-        apply(function, x, y, <real *>out, n)
+        apply(function, x, y, <real *>out, n, False)
     else:
-        apply(function, x, y, <real *>buffers[2], n)
+        apply(function, x, y, <real *>buffers[2], n, False)
         scatter(<real *>buffers[2], out, span.out_step, n)
 
 
@@ -74,7 +77,7 @@ cdef void strided(int function, const Span *span) noexcept nogil:
         span.out_step == sizeof(real) and can_read(span.x_step) and can_read(span.y_step)
     )
     cdef Py_ssize_t start = 0
-    if readable and span.n > 4 * BLOCK:
+    if readable and (span.streaming or span.n > 8 * BLOCK):
         start = until_aligned(span.out)
         through_buffers(function, span, 0, start)
     while start < span.n:
@@ -89,7 +92,7 @@ cdef void constant(int function, const Span *span) noexcept nogil:
     """Every input is broadcast: compute one value and repeat it."""
     cdef real value
     cdef Py_ssize_t i
-    apply(function, <real *>span.x, <real *>span.y, &value, 1)
+    apply(function, <real *>span.x, <real *>span.y, &value, 1, False)
     if span.out_step == sizeof(real):
         gather(<real *>span.out, <char *>&value, 0, span.n)
     else:
@@ -102,5 +105,5 @@ cdef void sequential(int function, const Span *span) noexcept nogil:
     for i in range(span.n):
         apply(
             function, <real *>(span.x + i * span.x_step), <real *>(span.y + i * span.y_step),
-            <real *>(span.out + i * span.out_step), 1,
+            <real *>(span.out + i * span.out_step), 1, False,
         )

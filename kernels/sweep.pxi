@@ -8,6 +8,7 @@ cdef struct Run:
     const real *y
     real *out
     Py_ssize_t n
+    bint streaming  # only if `out` is aligned
     Reader x_reader, y_reader
 
 cdef struct Unfinished:
@@ -45,6 +46,14 @@ cdef inline V one_vector(
     return result
 
 
+cdef inline void store_group(bint streaming, real *out, V a, V b, V c, V d) noexcept nogil:
+    store_by(streaming, out, a)
+    store_by(streaming, out + LANES, b)
+    if GROUP == 4:
+        store_by(streaming, out + 2 * LANES, c)
+        store_by(streaming, out + 3 * LANES, d)
+
+
 cdef inline Py_ssize_t groups(Core core, Run run, bint stepped) noexcept nogil:
     """The hot loop. It stops short of the first group with a rare lane, and returns how far it got.
 
@@ -64,12 +73,13 @@ cdef inline Py_ssize_t groups(Core core, Run run, bint stepped) noexcept nogil:
         settle(first, second, third, fourth)
         if seldom(lane_set(rare)):
             break
-        store(run.out + i, first)
-        store(run.out + i + LANES, second)
-        if GROUP == 4:
-            store(run.out + i + 2 * LANES, third)
-            store(run.out + i + 3 * LANES, fourth)
+        if seldom(run.streaming):
+            store_group(True, run.out + i, first, second, third, fourth)
+        else:
+            store_group(False, run.out + i, first, second, third, fourth)
         i += GROUP * LANES
+    if run.streaming:
+        end_streaming()
     return i
 
 
@@ -100,28 +110,43 @@ cdef inline Py_ssize_t sweep(Core core, const Run *run, Backlog *backlog) noexce
     return n
 
 
-cdef void apply(int function, const real *x, const real *y, real *out, Py_ssize_t n) noexcept nogil:
+cdef void finish(Rare function, const Backlog *backlog) noexcept nogil:
+    """Redo the rare lanes. They tend to hold one value, such as a mask's, so remember the last."""
+    cdef const Unfinished *vector
+    cdef V x = splat(0), y = x, result = x, redone
+    cdef int i, first
+    for i in range(backlog.count):
+        vector = &backlog.vectors[i]
+        if i and not lane_set(vector.lanes & ~(same_bits(vector.x, x) & same_bits(vector.y, y))):
+            store_lanes(vector.out, vector.lanes, result)
+            continue
+        redone = function(vector.x, vector.y, vector.lanes)
+        store_lanes(vector.out, vector.lanes, redone)
+        first = lowest_bit(lane_set(vector.lanes))
+        x, y = splat(lane(vector.x, first)), splat(lane(vector.y, first))
+        result = splat(lane(redone, first))
+
+
+cdef void apply(
+    int function, const real *x, const real *y, real *out, Py_ssize_t n, bint streaming
+) noexcept nogil:
     cdef Run run
     cdef Backlog backlog
-    cdef Unfinished *vector
     cdef Py_ssize_t done = 0
     cdef unsigned flags
-    cdef int i
+    run.streaming = streaming
     while done < n:
         backlog.count = 0
         flags = read_flags()
         run.x, run.y, run.out, run.n = x + done, y + done, out + done, n - done
         done += functions[function].sweep(&run, &backlog)
         restore_flags(flags)
-        for i in range(backlog.count):
-            vector = &backlog.vectors[i]
-            store_lanes(
-                vector.out, vector.lanes, functions[function].rare(vector.x, vector.y, vector.lanes)
-            )
+        if backlog.count:
+            finish(functions[function].rare, &backlog)
 
 
 cdef void contiguous(int function, const Span *span) noexcept nogil:
-    apply(function, <real *>span.x, <real *>span.y, <real *>span.out, span.n)
+    apply(function, <real *>span.x, <real *>span.y, <real *>span.out, span.n, False)
 
 
 cdef inline Py_ssize_t until_aligned(const char *out) noexcept nogil:
@@ -134,5 +159,5 @@ cdef void aligning(int function, const Span *span) noexcept nogil:
     cdef real *x = <real *>span.x
     cdef real *y = <real *>span.y
     cdef real *out = <real *>span.out
-    apply(function, x, y, out, head)
-    apply(function, x + head, y + head, out + head, span.n - head)
+    apply(function, x, y, out, head, False)
+    apply(function, x + head, y + head, out + head, span.n - head, span.streaming)

@@ -45,7 +45,10 @@ cdef inline bint independent(const Span *span, const char *source, Py_ssize_t st
 
 
 cdef inline bint can_share(const Span *span) noexcept nogil:
-    return independent(span, span.x, span.x_step) and independent(span, span.y, span.y_step)
+    return (
+        thread_count > 1 and span.n >= 2 * LEAST_SHARE
+        and independent(span, span.x, span.x_step) and independent(span, span.y, span.y_step)
+    )
 
 
 cdef void *work(void *argument) noexcept nogil:
@@ -66,7 +69,7 @@ cdef void share(Runner runner, int function, const Span *span) noexcept nogil:
         part.span = Span(
             span.x + start * span.x_step, span.y + start * span.y_step,
             span.out + start * span.out_step, span.x_step, span.y_step, span.out_step,
-            span.n - start if i == count - 1 else span.n // count,
+            span.n - start if i == count - 1 else span.n // count, span.streaming,
         )
         part.started = i > 0 and pthread_create(&part.thread, NULL, work, part) == 0
     for i in range(count):

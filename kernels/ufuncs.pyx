@@ -5,7 +5,7 @@ cimport numpy as cnp
 from cpython.pycapsule cimport PyCapsule_GetPointer
 from libc.stdlib cimport calloc, labs
 from numpy cimport npy_intp
-from whichloop.emit cimport Path
+from whichloop.emit cimport Path, declare, import_emit
 
 from interface cimport FUNCTIONS, Kernels, Rows, Span
 
@@ -14,6 +14,7 @@ cdef extern from "Python.h":
 
 cnp.import_array()
 cnp.import_ufunc()
+import_emit()
 
 ctypedef void (*Loop)(char **, const npy_intp *, const npy_intp *, void *) noexcept nogil
 ctypedef void (*Runner)(int, const Span *) noexcept nogil
@@ -21,8 +22,8 @@ ctypedef void (*Runner)(int, const Span *) noexcept nogil
 # A slot is one function in one float type: 2 * function, plus 1 for float64.
 cdef enum:
     SLOTS = 2 * (FUNCTIONS + 2)
-    MEDIUM_BYTES = 2048
-    LARGE_BYTES = 1 << 20
+    MEDIUM_BYTES = 1 << 14  # of output: aligning the stores pays from here
+    LARGE_BYTES = 1 << 24   # the operands would not fit a last-level cache
 
 cdef enum Branch:
     CONTIGUOUS, IN_PLACE, STRIDED, REVERSED, BROADCAST, SEQUENTIAL, BRANCHES

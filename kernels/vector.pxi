@@ -33,6 +33,8 @@ cdef extern from "vector/vector.h" nogil:
     V load_lanes(const real *p, M mask, V fill)
     V load_some(const real *p, Py_ssize_t n, real fill)    # the first n lanes, at most
     void store(real *p, V a)
+    void store_by(bint streaming, real *p, V a)     # streaming skips the caches; p is aligned
+    void end_streaming()
     void store_some(real *p, Py_ssize_t n, V a)
     void store_lanes(real *p, M mask, V a)
     V lookup(const real *table, U index, int index_bits, int column)    # ignores higher bits
@@ -50,6 +52,7 @@ cdef extern from "vector/vector.h" nogil:
     V root(V a)
     V rough_inverse(V a)                # 1 / a to 14 bits or more
     V exponent(V a)                     # a = 2**exponent * mantissa, with the mantissa in [1, 2)
+    V times_power_of_two(V a, V k)      # for a whole k at which 2**k is normal
     V mantissa(V a)
     M cannot_split(V a)                 # where those two fail: at least if a <= 0 or infinite
     V at_most(V a, V limit)             # a NaN in `a` passes through

@@ -4,6 +4,7 @@
 #define TABLE_ROUNDER ((real)0x1.8p+18)
 #define MIN_NORMAL ((real)0x1p-126)
 #define TOP_BINADE ((real)0x1p+127)
+#define MAX_FINITE ((real)0x1.fffffep+127)
 #define SMALL ((real)0x1p-80)
 #define LARGE ((real)0x1p+80)
 #define LN2_HI ((real)0x1.62ep-1)
@@ -162,6 +163,7 @@ static const real TAN_POLY[] __attribute__((aligned(64))) = {
 #define HALF_PI_LO ((real)0x1.4442d2p-24)
 static const real ASIN_POLY[] __attribute__((aligned(64))) = {
     0x1.5555bap-3, 0x1.33061p-4, 0x1.741ce8p-5, 0x1.8fb22ap-6, 0x1.569246p-5};
+#define ATAN_SATURATED ((real)0x1p+30)
 #define ATAN_LAST_ROW ((real)0x1.80003ep+18)
 static const real ATAN_TABLE[] __attribute__((aligned(64))) = {
     0, 0x1.ffd5p-6, 0x1.ff558p-5, 0x1.7ee18p-4, 0x1.fd5bcp-4, 0x1.3d6eep-3, 0x1.7b97cp-3,

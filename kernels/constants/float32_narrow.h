@@ -4,6 +4,7 @@
 #define TABLE_ROUNDER ((real)0x1.8p+20)
 #define MIN_NORMAL ((real)0x1p-126)
 #define TOP_BINADE ((real)0x1p+127)
+#define MAX_FINITE ((real)0x1.fffffep+127)
 #define SMALL ((real)0x1p-80)
 #define LARGE ((real)0x1p+80)
 #define LN2_HI ((real)0x1.62ep-1)
@@ -95,6 +96,7 @@ static const real TAN_POLY[] __attribute__((aligned(64))) = {
 #define HALF_PI_LO ((real)0x1.4442d2p-24)
 static const real ASIN_POLY[] __attribute__((aligned(64))) = {
     0x1.5555bap-3, 0x1.33061p-4, 0x1.741ce8p-5, 0x1.8fb22ap-6, 0x1.569246p-5};
+#define ATAN_SATURATED ((real)0x1p+30)
 #define ATAN_LAST_ROW ((real)0x1.80000ep+20)
 static const real ATAN_TABLE[] __attribute__((aligned(64))) = {
     0, 0x1.fd5bcp-4, 0x1.f5b76p-3, 0x1.6f619p-2, 0x1.dac67p-2, 0x1.1e00b8p-1, 0x1.4978f8p-1,

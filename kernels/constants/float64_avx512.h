@@ -4,6 +4,7 @@
 #define TABLE_ROUNDER ((real)0x1.8p+48)
 #define MIN_NORMAL ((real)0x1p-1022)
 #define TOP_BINADE ((real)0x1p+1023)
+#define MAX_FINITE ((real)0x1.fffffffffffffp+1023)
 #define SMALL ((real)0x1p-800)
 #define LARGE ((real)0x1p+800)
 #define LN2_HI ((real)0x1.62e42fefcp-1)
@@ -152,6 +153,7 @@ static const real ASIN_POLY[] __attribute__((aligned(64))) = {
     0x1.5555555555401p-3, 0x1.3333333362becp-4, 0x1.6db6db49766cp-5, 0x1.f1c72a1f5de78p-6,
     0x1.6e8a23a7c950fp-6, 0x1.1c693c5c7c371p-6, 0x1.c72f846315e8ep-7, 0x1.8d8aacae76737p-7,
     0x1.b5ee65cee0561p-8, 0x1.394b853ea5aa4p-6, -0x1.ff7df02f09fb8p-7, 0x1.0216d656d1668p-5};
+#define ATAN_SATURATED ((real)0x1p+59)
 #define ATAN_LAST_ROW ((real)0x1.800000000000fp+48)
 static const real ATAN_TABLE[] __attribute__((aligned(64))) = {
     0, 0x1.ff55bb72cfep-5, 0x1.fd5ba9aac2f6p-4, 0x1.7b97b4bce5bp-3, 0x1.f5b75f92c80ep-3,

@@ -5,6 +5,7 @@ cdef extern from * nogil:
     const real TABLE_ROUNDER
     const real MIN_NORMAL
     const real TOP_BINADE
+    const real MAX_FINITE
     const real SMALL
     const real LARGE
     const real LN2_HI
@@ -49,6 +50,7 @@ cdef extern from * nogil:
     const real HALF_PI_HI
     const real HALF_PI_LO
     const real *ASIN_POLY
+    const real ATAN_SATURATED
     const real ATAN_LAST_ROW
     const real *ATAN_TABLE
     const real *ATAN_POLY

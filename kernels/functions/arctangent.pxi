@@ -23,7 +23,7 @@ cdef inline V octant_angle(V small, V large, V quarters) noexcept nogil:
 
 
 cdef inline V arctan_core(V x, V y, M *rare) noexcept nogil:
-    cdef V a = at_most(magnitude(x), LARGE)
+    cdef V a = at_most(magnitude(x), ATAN_SATURATED)
     rare[0] = no_lanes()
     return with_sign(octant_angle(at_most(a, 1), at_least(a, 1), choose(less(1, a), -1, 0)), x)
 

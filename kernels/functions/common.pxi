@@ -4,7 +4,7 @@
 # lanes that it cannot do; it may return anything for them, and may raise any floating-point flag.
 # `NAME_rare(x, y, lanes)` then redoes those lanes, and raises the flags that the user is to see.
 
-from libc.math cimport INFINITY, isfinite
+from libc.math cimport INFINITY
 
 ctypedef double (*Unary)(double) noexcept nogil
 ctypedef double (*Binary)(double, double) noexcept nogil
@@ -53,12 +53,6 @@ cdef inline Pair exact_mad(V a, V b, V c) noexcept nogil:
     """a * b + c, if c is zero or the result is within a factor of about two of it."""
     cdef V total = mad(a, b, c)
     return Pair(total, fused(a, b, c - total))
-
-
-cdef inline V fold_below(V x, real edge) noexcept nogil:
-    """Make the values below a domain's edge one value, which libm is then asked about once."""
-    cdef M number = ~outside(magnitude(x), 0, <real>INFINITY)
-    return choose(less(choose(number, x, edge), edge), edge - 1, x)
 
 
 cdef inline V by_libm(Unary unary, Binary binary, V x, V y, M lanes) noexcept nogil:

@@ -29,9 +29,8 @@ cdef inline V unscale(Scaled e) noexcept nogil:
 cdef inline V unscale_widely(Scaled e, V x) noexcept nogil:
     """As unscale(), in two steps, so that the result may overflow or be subnormal."""
     cdef V half_way = choose(less(x, 0), -EXP_HALF_WAY, EXP_HALF_WAY)
-    cdef U shift = bits(half_way + TABLE_ROUNDER) - bits(TABLE_ROUNDER)
-    e.index -= shift
-    return unscale(e) * power_of_two(shift)
+    e.index -= bits(half_way + TABLE_ROUNDER) - bits(TABLE_ROUNDER)
+    return times_power_of_two(unscale(e), half_way)
 
 
 cdef inline Scaled exp_scaled(V x, V x_lo, bint has_lo) noexcept nogil:

@@ -4,7 +4,7 @@
 # r = m * inverse - 1 is exact. Then log x = k log 2 - log(inverse) + log(1 + r), in which the high
 # parts of the first two terms also add exactly.
 
-from libc.math cimport log, log2, log10, log10l, log1p
+from libc.math cimport log, log2, log10, log10l
 
 # log x = hi + lo + log(1 + r), in the table's base
 cdef struct Reduced:
@@ -62,22 +62,33 @@ cdef inline V log1p_core(V x, V y, M *rare) noexcept nogil:
     return with_sign(log_finish(part), x)
 
 
+cdef V log_edges(Unary for_subnormals, V x, M lanes) noexcept nogil:
+    """One division gives the results and flags: -1 / 0 for zero, 0 / 0 below it."""
+    cdef M zero = same_bits(magnitude(x), 0)
+    cdef M negative = ~(same_bits(x, magnitude(x)) | outside(magnitude(x), 0, <real>INFINITY))
+    cdef M subnormal = lanes & ~zero & ~outside(x, 0, MIN_NORMAL)
+    cdef V above = choose(lanes, choose(zero, -1, choose(negative, 0, x)), 1)
+    cdef V result = above / choose(lanes & (zero | negative), 0, 1)
+    if lane_set(subnormal):
+        return choose(subnormal, each_lane(for_subnormals, x, subnormal), result)
+    return result
+
+
 cdef double precise_log10(double x) noexcept nogil:
-    """libm's log10 may be 2 ULP off; its special cases are right, and quicker than log10l's."""
-    return log10l(x) if isfinite(x) and x > 0 else log10(x)
+    return log10(x) if SINGLE else log10l(x)  # log10 may be 2 ULP off
 
 
 cdef V log_rare(V x, V y, M lanes) noexcept nogil:
-    return each_lane(log, fold_below(x, 0), lanes)
+    return log_edges(log, x, lanes)
 
 
 cdef V log2_rare(V x, V y, M lanes) noexcept nogil:
-    return each_lane(log2, fold_below(x, 0), lanes)
+    return log_edges(log2, x, lanes)
 
 
 cdef V log10_rare(V x, V y, M lanes) noexcept nogil:
-    return each_lane(precise_log10, fold_below(x, 0), lanes)
+    return log_edges(precise_log10, x, lanes)
 
 
 cdef V log1p_rare(V x, V y, M lanes) noexcept nogil:
-    return each_lane(log1p, fold_below(x, -1), lanes)
+    return log_edges(log, x + 1, lanes)

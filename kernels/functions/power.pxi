@@ -36,4 +36,11 @@ cdef inline V power_core(V x, V y, M *rare) noexcept nogil:
 
 
 cdef V power_rare(V x, V y, M lanes) noexcept nogil:
-    return each_pair(pow, x, y, lanes)
+    """At 0, infinity and NaN, only the exponent's sign and parity matter: ask libm just once."""
+    cdef M edge = outside(magnitude(x), from_bits(bits(0) + 1), MAX_FINITE)
+    cdef M folded = edge & ~outside(magnitude(y), SMALL, TABLE_ROUNDER)
+    cdef V size = choose(folded, magnitude(y), 1)
+    cdef V odd = from_bits(bits(size + ROUNDER) & 1)
+    cdef M whole = ~differs(size + ROUNDER - ROUNDER, size)
+    cdef V typical = choose(whole & ~same_bits(odd, 0), 1, 2)
+    return each_pair(pow, x, choose(folded, with_sign(typical, y), y), lanes)

@@ -51,7 +51,7 @@ cdef inline uint128 turn_fraction(double x) noexcept nogil:
 
 cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
     cdef real parts[3][LANES]  # whole steps, and the rest of a step as a pair
-    cdef unsigned left = lane_set(lanes)
+    cdef unsigned left = lane_set(lanes & ~same_bits(magnitude(x), <real>INFINITY))
     cdef uint128 fraction
     cdef double top, middle, rest
     cdef int i

@@ -17,6 +17,7 @@ typedef BY_TYPE(__mmask16, __mmask8) M;
 #define v_fused OP(fmadd)
 #define root OP(sqrt)
 #define rough_inverse OP(rcp14)
+#define times_power_of_two OP(scalef)
 #define exponent OP(getexp)
 #define lane_set(mask) ((unsigned)(mask))
 #define no_lanes() ((M)0)

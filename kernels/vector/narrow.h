@@ -20,6 +20,10 @@ INLINE M cannot_split(V a) { return v_outside(bits(a), bits(MIN_NORMAL), bits((r
 INLINE V mantissa(V a) { return from_bits((bits(a) & (bits(MIN_NORMAL) - 1)) | bits(1.0)); }
 INLINE V rough_inverse(V a) { return 1 / a; }
 
+INLINE V times_power_of_two(V a, V k) {
+    return a * from_bits(bits(k + (ROUNDER + BIAS)) << FRACTION_BITS);
+}
+
 INLINE V exponent(V a) {
     const real unit = (word)1 << FRACTION_BITS;
     return from_bits(bits(a) >> FRACTION_BITS | bits(unit)) - (unit + BIAS);

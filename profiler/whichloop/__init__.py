@@ -7,6 +7,8 @@ __version__ = "0.1.0"
 # Each public name and its module. They load on first use, which keeps the import cheap.
 # A module must not share a name with a function: importing it would hide that function.
 _HOMES = {
+    "Acceleration": "acceleration",
+    "accelerate": "acceleration",
     "Advice": "advice",
     "Loop": "data",
     "Profile": "profile",
@@ -28,6 +30,8 @@ __all__ = sorted(_HOMES)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from whichloop.acceleration import Acceleration as Acceleration
+    from whichloop.acceleration import accelerate as accelerate
     from whichloop.advice import Advice as Advice
     from whichloop.capabilities import features as features
     from whichloop.comparing import Comparison as Comparison

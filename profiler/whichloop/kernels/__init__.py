@@ -2,12 +2,16 @@
 
 import numpy as np
 
+from whichloop import _recorder
+
 from . import _ufuncs
 from ._settings import available_targets, current_target, use_target, use_threads
 
 
 def _ufunc(name: str, doc: str) -> np.ufunc:
-    return _ufuncs.make_ufunc(name, doc)
+    ufunc = _ufuncs.make_ufunc(name, doc)
+    _recorder.name_ufunc(ufunc, f"kernels.{name}")
+    return ufunc
 
 
 def _elementwise(name: str, meaning: str) -> np.ufunc:
