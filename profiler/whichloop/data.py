@@ -133,7 +133,8 @@ def join_operands(operands: tuple[Operand, ...], words: list[str]) -> str | None
 
 # One call. `loop` indexes Recorded.loops, and `start_ns` counts from Recorded.started_ns.
 # `writes` and `reads` identify memory blocks within a process: views of one array share a number,
-# a block allocated at a reused address gets a new one, and 0 is "no array".
+# a block allocated at a reused address gets a new one, and 0 is "no array". `part` is a hash of
+# where the inputs start, which tells different views of a block apart.
 EVENT = np.dtype(
     [
         ("loop", "i4"),
@@ -143,6 +144,7 @@ EVENT = np.dtype(
         ("elements", "i8"),
         ("inner_calls", "i8"),
         ("depth", "i4"),
+        ("part", "u2"),
         ("writes", "u4"),
         ("reads", "u4", (3,)),
     ]

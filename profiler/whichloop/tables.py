@@ -37,7 +37,7 @@ def budget(data: Recorded) -> str:
     return (
         f"{milliseconds(data.wall_ms)} ms {wall}: {in_ops}, "
         f"{milliseconds(data.tracer_ms)} tracing, {milliseconds(data.unattributed_ms)} unattributed"
-    )
+    ) + (f"; {data.left_out_ms:.0f} of imports left out" if data.left_out_ms >= 1 else "")
 
 
 def describe_machine(machine: Machine) -> str:

@@ -103,7 +103,7 @@ cdef void finish_routine(Call *call) noexcept nogil:
     outcome.elements = max(call.mnk[0], 0) * max(call.mnk[1], 1)
     cdef Key key = key_of(call, &outcome, &site, bit_length(max(call.mnk[2], 0)))
     cdef int64_t tracer = fill_event(&event, call, &outcome)
-    event.writes = event.reads[0] = event.reads[1] = event.reads[2] = 0
+    event.part = event.writes = event.reads[0] = event.reads[1] = event.reads[2] = 0
 
     # A new row holds its code objects, and that takes the GIL. A thread that Python does not know
     # has none, and must not wait: the GIL's holder may be waiting for it.

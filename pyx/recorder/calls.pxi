@@ -179,6 +179,7 @@ cdef inline void step_back(Aside *aside) noexcept:
     PyErr_Restore(aside.kind, aside.value, aside.traceback)
     cdef int64_t spent = ticks() - aside.start
     cdef Call *call = current_call()
-    aside_ticks += spent
+    if call or not (wl_thread and (<Thread *>wl_thread).paused):  # else it is no trace's time
+        aside_ticks += spent
     if call:
         call.nested += spent

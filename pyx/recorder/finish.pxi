@@ -138,18 +138,21 @@ cdef inline bint wants_description(Ledger *ledger, uint32_t number, int64_t own)
 cdef inline int64_t close_call(Event *event, Call *call, Outcome *outcome,
                                Operands *operands) noexcept nogil:
     """fill_event(), and the memory that the call read and wrote. Needs the GIL."""
+    cdef uintptr_t starts = 0
     cdef int i
     if call.depth == 1:
         change_overlap(&overlap_with_gil, -1, outcome.end)
     event.reads[0] = event.reads[1] = event.reads[2] = 0
     for i in range(operands.inputs):
         if operands.arrays[i]:
+            starts += <uintptr_t>PyArray_BYTES(operands.arrays[i])
             if not event.reads[0]:
                 event.reads[0] = block_of(operands.arrays[i])
             elif not event.reads[1]:
                 event.reads[1] = block_of(operands.arrays[i])
             elif not event.reads[2]:
                 event.reads[2] = block_of(operands.arrays[i])
+    event.part = scramble(<void *>starts) >> 16
     i = operands.inputs
     event.writes = block_of(operands.arrays[i]) if i < operands.count else 0
     return fill_event(event, call, outcome)

@@ -33,7 +33,8 @@ cdef struct Row:
     double flops
 
 cdef struct Event:
-    uint32_t row, depth
+    uint32_t row
+    uint16_t depth, part
     int64_t start, duration, own, elements, inner_calls
     uint32_t writes
     uint32_t reads[3]
@@ -157,7 +158,7 @@ cdef inline void post(Ledger *ledger, uint32_t number, Call *call, const Event *
         row.flops += call.flops
 
     cdef Event *slot = &ledger.ring[ledger.ring_next]
-    slot.row, slot.depth = number, event.depth
+    slot.row, slot.depth, slot.part = number, event.depth, event.part
     slot.start, slot.duration = event.start, event.duration
     slot.own, slot.elements, slot.inner_calls = event.own, event.elements, event.inner_calls
     slot.writes = event.writes

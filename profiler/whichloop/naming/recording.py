@@ -20,7 +20,8 @@ from whichloop.naming.verdicts import add_verdicts
 # The recorder's Event, with times in ticks.
 _RAW_EVENT = np.dtype(
     [
-        *((name, "u4") for name in ("row", "depth")),
+        ("row", "u4"),
+        *((name, "u2") for name in ("depth", "part")),
         *((name, "i8") for name in ("start", "duration", "own", "elements", "inner_calls")),
         ("writes", "u4"),
         ("reads", "u4", (3,)),
@@ -106,7 +107,7 @@ def _name_events(raw: NDArray[np.void], started: int, ns_per_tick: float) -> NDA
     events["start_ns"] = np.rint((raw["start"] - started) * ns_per_tick)
     events["duration_ns"] = np.rint(raw["duration"] * ns_per_tick)
     events["self_ns"] = np.rint(raw["own"] * ns_per_tick)
-    for name in ("elements", "inner_calls", "depth", "writes", "reads"):
+    for name in ("elements", "inner_calls", "depth", "part", "writes", "reads"):
         events[name] = raw[name]
     return events
 
