@@ -201,6 +201,16 @@ def test_regions_nest_and_decorate():
         pass
 
 
+def test_regions_may_end_in_any_order():
+    first, second = whichloop.region("first"), whichloop.region("second")
+    with whichloop.trace() as profile:
+        first.__enter__(), second.__enter__(), first.__exit__(None, None, None)
+        X + X
+        second.__exit__(None, None, None)
+        X - X
+    assert [loop.region for loop in profile.loops] == ["second", None]
+
+
 def test_regions_follow_asyncio_tasks():
     async def task(name, ufunc):
         with whichloop.region(name):

@@ -1,16 +1,9 @@
 """Keep whichloop's own use of NumPy out of the traces that are running."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ContextDecorator
 
 from whichloop import _recorder
 
 
-@contextmanager
-def paused() -> Iterator[None]:
-    """Record none of this thread's ops. Works as a decorator too."""
-    _recorder.pause(1)
-    try:
-        yield
-    finally:
-        _recorder.pause(-1)
+class paused(_recorder.Pause, ContextDecorator):
+    """Record none of this thread's ops, in a `with` block or a decorated function."""

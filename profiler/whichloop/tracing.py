@@ -6,8 +6,7 @@ import os
 import site
 import sys
 import sysconfig
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ContextDecorator
 from functools import partial
 from numbers import Integral
 from typing import TYPE_CHECKING
@@ -45,19 +44,11 @@ def trace(
     return _recorder.Recording(ring_size, max_rows, observe, _profile_of)
 
 
-@contextmanager
-def region(name: str) -> Iterator[None]:
-    """Label the ops of a block or decorated function, in this thread or asyncio task.
+class region(_recorder.Region, ContextDecorator):
+    """`region(name)` labels the ops of a `with` block or a decorated function.
 
-    Nested regions are reported as "outer/inner".
+    It holds in this thread or asyncio task. Nested regions are reported as "outer/inner".
     """
-    if not isinstance(name, str):
-        raise TypeError(f"a region's name must be a str, not {type(name).__name__}")
-    token = _recorder.enter_region(str.__str__(name))
-    try:
-        yield
-    finally:
-        _recorder.leave_region(token)
 
 
 def _check_count(name: str, value: int, most: int) -> None:

@@ -144,12 +144,17 @@ cdef inline Call *push_call() noexcept nogil:
     return call
 
 
-def pause(int change):
-    """With 1, stop recording this thread's ops; with -1, undo that."""
-    cdef Thread *thread = this_thread()
-    if not thread:
-        raise MemoryError
-    thread.paused += change
+cdef class Pause:
+    """Native, so that no KeyboardInterrupt can leave a thread paused."""
+
+    def __enter__(self):
+        if not this_thread():
+            raise MemoryError
+        this_thread().paused += 1
+
+    def __exit__(self, kind, value, traceback):
+        if wl_thread and this_thread().paused:
+            this_thread().paused -= 1
 
 
 # Work beside the program's own must not raise into it, drop its exception or run its finalizers.

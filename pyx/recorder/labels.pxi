@@ -1,25 +1,39 @@
 # The region and the thread that a call belongs to.
 
-cdef object region_variable = ContextVar("whichloop.region", default=None)
-cdef PyObject *regions = NULL  # the variable, once a region has been used
+cdef object open_regions = ContextVar("whichloop.open_regions", default=())
+cdef object region_variable = ContextVar("whichloop.region", default=None)  # their names, joined
+cdef PyObject *regions = NULL  # that variable, once a region has been used
 
 
-def enter_region(str name):
-    """Returns the token for leave_region(). The names of nested regions are joined by "/"."""
+cdef class Region:
+    """Generators may leave regions in any order, so each takes only itself off the stack."""
+
+    cdef readonly str name
+
+    def __init__(self, name):
+        if not isinstance(name, str):
+            raise TypeError(f"a region's name must be a str, not {type(name).__name__}")
+        self.name = str.__str__(name)
+
+    def __enter__(self):
+        set_regions(open_regions.get() + (self,))
+
+    def __exit__(self, kind, value, traceback):
+        cdef tuple stack = open_regions.get()
+        cdef Py_ssize_t i
+        for i in range(len(stack) - 1, -1, -1):
+            if stack[i] is self:
+                set_regions(stack[:i] + stack[i + 1:])
+                break
+
+
+cdef int set_regions(tuple stack) except -1:
     global regions
     regions = <PyObject *>region_variable
-    outer = region_variable.get()
-    token = region_variable.set(name if outer is None else f"{outer}/{name}")
+    region_variable.set("/".join([(<Region>each).name for each in stack]) if stack else None)
+    open_regions.set(stack)
     note_region(this_thread())
-    return token
-
-
-def leave_region(token):
-    try:
-        region_variable.reset(token)
-    except ValueError:
-        pass  # A generator was closed in another context, where the region was never open.
-    note_region(this_thread())
+    return 0
 
 
 cdef inline void note_region(Thread *thread) noexcept nogil:
