@@ -181,6 +181,7 @@ class Recorded:
     running: bool = False  # a snapshot of a trace that had not ended
     notes: list[str] = field(default_factory=list)  # anything that makes the profile incomplete
     traces: int = 1  # how many were merged into this one; their wall times are summed
+    left_out_ms: float = 0.0  # imports and the like, which `run` keeps out of wall_ms
     sources: dict[str, dict[int, str]] = field(default_factory=dict)  # the lines around each site
 
     @property
