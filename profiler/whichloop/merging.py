@@ -15,7 +15,7 @@ from whichloop.pausing import paused
 from whichloop.profile import Profile
 
 MAX_EVENTS = 1 << 20
-_SUMMED = ("wall_ms", "busy_ms", "tracer_ms", "dropped_events", "traces")
+_SUMMED = ("wall_ms", "busy_ms", "tracer_ms", "dropped_events", "traces", "left_out_ms")
 
 
 def merge(profiles: Iterable[Profile]) -> Profile:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from whichloop.profile import Profile
 
-# Not read from whichloop.grouping, which would import NumPy before the program does.
+# Not read from grouping.py and tracing.py, which would import NumPy before the program does.
+MAX_RING_SIZE, MAX_ROWS = 1 << 24, 1 << 20
 KEYS = (
     "op",
     "loop",
@@ -36,8 +38,9 @@ OUTPUT_HELP = (
 def add_tracing(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--observe", action="store_true", help="watch what every op executes; slow")
-    add("--ring-size", type=count, metavar="N", help="keep the latest N calls for the timeline")
-    add("--max-rows", type=count, metavar="N", help="tell apart N loops, sites, regions, threads")
+    ring_size, max_rows = (partial(count, most=most) for most in (MAX_RING_SIZE, MAX_ROWS))
+    add("--ring-size", type=ring_size, metavar="N", help="keep the latest N calls for the timeline")
+    add("--max-rows", type=max_rows, metavar="N", help="tell apart N loops, sites, regions, threads")
 
 
 def tracing_options(options: Namespace) -> dict[str, Any]:
@@ -54,9 +57,9 @@ def add_reporting(parser: ArgumentParser) -> None:
     )
 
 
-def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError(f"{text!r} is not a positive integer")
+def count(text: str, most: int = 10**9) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= most:
+        raise ArgumentTypeError(f"{text!r} is not an integer from 1 to {most:,}")
     return int(text)
 
 

@@ -15,7 +15,7 @@ from whichloop.grouping import Group, group
 from whichloop.tables import describe_loop, milliseconds, place, printable
 
 MAX_ROWS = 1000  # of a table, and of annotated lines
-_LOOP_DETAILS = ("signature", "layout", "cast", "target", "ran", "via", "blas", "evidence")
+_LOOP_DETAILS = ("signature", "ran", "via", "blas", "target", "layout", "cast", "evidence")
 
 
 @dataclass(slots=True)

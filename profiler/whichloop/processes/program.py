@@ -35,13 +35,12 @@ class ProgramTrace:
     def finish(self, say: Callable[[str], object] = len) -> Profile:
         """Stop, and gather the workers' profiles. `say` is told what is being done."""
         self.stop()
-        session = self._follower.session
         try:
             say("naming loops")
             from whichloop.merging import merge
             from whichloop.saving import load
 
-            parts = [session.read()]
+            parts = [self._follower.session.read()]
             say("waiting for workers")
             self._follower.ask(each.stem for each in self._folder.glob("*.socket"))
             files = sorted(self._folder.glob("*.json"))
@@ -56,9 +55,6 @@ class ProgramTrace:
             shutil.rmtree(self._folder, ignore_errors=True)
         profile = merge(parts) if len(parts) > 1 else parts[0]
         profile.data.notes += map(lost_worker, lost)
-        if session.left_out_ms >= 1:
-            what = "imports and waiting for workers' profiles" if files else "imports"
-            profile.data.notes.append(f"{session.left_out_ms:.0f} ms of {what} are left out")
         return profile
 
 

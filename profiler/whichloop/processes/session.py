@@ -106,4 +106,5 @@ class Session:
                 pass
         data = profile.data
         # Other threads may have been in ops while this one imported.
-        return Profile(replace(data, wall_ms=max(wall_ms, data.busy_ms + data.tracer_ms)))
+        wall_ms = max(wall_ms, data.busy_ms + data.tracer_ms)
+        return Profile(replace(data, wall_ms=wall_ms, left_out_ms=self.left_out_ms))

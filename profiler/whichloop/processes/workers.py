@@ -40,7 +40,7 @@ class Follower:
     def install(self) -> ExitStack:
         """Patch multiprocessing. Closing the result undoes that."""
         bootstrap, terminate = _Process._bootstrap, _Process.terminate
-        terminate_pool = _Pool._terminate_pool
+        terminate_pool = vars(_Pool)["_terminate_pool"].__func__
 
         def traced_bootstrap(worker: Any, *args: Any, **kwargs: Any) -> Any:
             self._begin()
@@ -55,15 +55,15 @@ class Follower:
             self.ask([worker.pid])
             terminate(worker)
 
-        def traced_terminate_pool(*args: Any) -> None:
+        def traced_terminate_pool(cls: type, *args: Any) -> None:
             self.ask(getattr(worker, "pid", None) for worker in args[3])  # all at once
-            terminate_pool(*args)
+            terminate_pool(cls, *args)
 
         undo = ExitStack()
         for owner, name, value in [
             (_Process, "_bootstrap", traced_bootstrap),
             (_Process, "terminate", traced_terminate),
-            (_Pool, "_terminate_pool", staticmethod(traced_terminate_pool)),
+            (_Pool, "_terminate_pool", classmethod(traced_terminate_pool)),
         ]:
             undo.callback(setattr, owner, name, vars(owner)[name])
             setattr(owner, name, value)
