@@ -33,6 +33,7 @@ if __name__ == "__main__":
         with trace_cluster(client) as profile:
             pids = [on(0, 10), on(1, 100)]
             workers.scale(3)
+            client.wait_for_workers(3)
             pids.append(on(2, 1000))
             client.retire_workers([0])
             workers.workers[1].auto_restart = False

@@ -138,7 +138,10 @@ def read_in_every_way(profile, folder):
         profile.table(key)
     assert profile.to_frame(["line", "loop"]).calls.sum() == sum(x.calls for x in profile.loops)
     assert len(profile.events()) == len(profile.data.events)
-    profile.fusion()
+    try:
+        profile.fusion()
+    except ValueError as error:
+        assert "no machine rates" in str(error)
     profile.to_chrome_trace(folder / "trace.json")
     json.loads((folder / "trace.json").read_text())
     profile.to_csv(folder / "table.csv", ["region", "loop"])

@@ -40,7 +40,9 @@ def add_tracing(parser: ArgumentParser) -> None:
     add("--observe", action="store_true", help="watch what every op executes; slow")
     ring_size, max_rows = (partial(count, most=most) for most in (MAX_RING_SIZE, MAX_ROWS))
     add("--ring-size", type=ring_size, metavar="N", help="keep the latest N calls for the timeline")
-    add("--max-rows", type=max_rows, metavar="N", help="tell apart N loops, sites, regions, threads")
+    add(
+        "--max-rows", type=max_rows, metavar="N", help="tell apart N loops, sites, regions, threads"
+    )
 
 
 def tracing_options(options: Namespace) -> dict[str, Any]:

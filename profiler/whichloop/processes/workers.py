@@ -13,7 +13,7 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
-from multiprocessing import pool, process
+from multiprocessing import pool, popen_fork, process
 from typing import Any
 
 from whichloop.processes.session import Session
@@ -39,7 +39,7 @@ class Follower:
 
     def install(self) -> ExitStack:
         """Patch multiprocessing. Closing the result undoes that."""
-        bootstrap, terminate = _Process._bootstrap, _Process.terminate
+        bootstrap, terminate = _Process._bootstrap, popen_fork.Popen.terminate
         terminate_pool = vars(_Pool)["_terminate_pool"].__func__
 
         def traced_bootstrap(worker: Any, *args: Any, **kwargs: Any) -> Any:
@@ -49,8 +49,8 @@ class Follower:
             finally:
                 self._save(last=True)
 
-        # Leaving `with Pool()` terminates its workers. A handler for SIGTERM could miss the signal
-        # and hang the pool, so they are asked to save before it is sent.
+        # Leaving `with Pool()` terminates its workers, and exiting terminates daemons. A handler
+        # for SIGTERM could miss the signal and hang the program, so they are asked to save first.
         def traced_terminate(worker: Any) -> None:
             self.ask([worker.pid])
             terminate(worker)
@@ -62,7 +62,7 @@ class Follower:
         undo = ExitStack()
         for owner, name, value in [
             (_Process, "_bootstrap", traced_bootstrap),
-            (_Process, "terminate", traced_terminate),
+            (popen_fork.Popen, "terminate", traced_terminate),
             (_Pool, "_terminate_pool", classmethod(traced_terminate_pool)),
         ]:
             undo.callback(setattr, owner, name, vars(owner)[name])
