@@ -11,6 +11,7 @@ from whichloop.naming.rates.shapes import HUGE_PAGE, bytes_of, inputs_of, output
 
 MANY_CALLS = 100  # from one line
 SMALL = 1024  # elements
+MOST_DISPATCHES = 60  # A call that takes longer than so many of the simplest is not a small one.
 HUGE_ARRAY = 4 << 20  # NumPy asks for huge pages from this size on
 LEAST_FAULT_SHARE = 0.2
 LEAST_BLAS_SIZE = 32  # Below this, a product's time is not its kernel's.
@@ -23,7 +24,7 @@ def fault_ms(loop: Loop, machine: Machine) -> float:
     if not loop.page_faults or "fault" not in machine.rates:
         return 0.0
     small, huge, page = (machine.rates[name] for name in ("fault", "huge_fault", "page_bytes"))
-    written = loop.bytes_allocated or sum(map(bytes_of, outputs_of(loop))) * loop.calls
+    written = _allocated(loop) or sum(map(bytes_of, outputs_of(loop))) * loop.calls
     huge_faults = 0.0
     if written >= HUGE_ARRAY * loop.calls:
         uncovered = max(written - loop.page_faults * page, 0)
@@ -32,10 +33,15 @@ def fault_ms(loop: Loop, machine: Machine) -> float:
     return min(ns / 1e6, 0.85 * loop.self_ms)
 
 
+def _allocated(loop: Loop) -> int:
+    """Its new bytes, unless they are only scalars that were made into arrays."""
+    return loop.bytes_allocated if loop.bytes_allocated > SMALL * loop.calls else 0
+
+
 def page_faults(loop: Loop, machine: Machine, main: Finding | None) -> Finding | None:
     if not loop.page_faults or (main and main.cause == "object"):
         return None
-    size = loop.bytes_allocated / loop.calls
+    size = _allocated(loop) / loop.calls
     saving = min(fault_ms(loop, machine), loop.self_ms - (main.saving_ms if main else 0))
     if size < HUGE_ARRAY or not (inputs_of(loop) and size):
         saving *= 1 - 1 / loop.calls  # Any array has to be touched once.
@@ -95,7 +101,7 @@ def small_calls(data: Recorded) -> list[Finding]:
     overheads = [(loop, ms) for loop in data.loops if (ms := _overhead_ms(loop, data.machine))]
     calls: Counter[object] = Counter()
     for loop, _ in overheads:
-        calls[loop.site] += loop.calls
+        calls[loop.site, loop.library_site] += loop.calls
     # The interpreter's work between the calls goes with them, as far as it can be theirs.
     between_ms = data.unattributed_ms / max(sum(loop.calls for loop in data.loops), 1)
     return [
@@ -104,7 +110,7 @@ def small_calls(data: Recorded) -> list[Finding]:
             "small-calls",
             "batch",
             ms + min(ms, between_ms * loop.calls),
-            f"{calls[loop.site]:,} calls of about {max(loop.elements // loop.calls, 1):,} elements "
+            f"{calls[loop.site, loop.library_site]:,} calls of size {max(loop.elements // loop.calls, 1):,} "
             f"take {duration(loop.self_ms * 1e6 / loop.calls)} each, and {ms / loop.self_ms:.0%} "
             f"of that is the fixed cost of a call: parsing, choosing a loop and allocating.",
             "Stack the operands along a new axis, and make one call in place of the Python loop. "
@@ -112,7 +118,7 @@ def small_calls(data: Recorded) -> list[Finding]:
             loop.kind != "elementwise" and "float" in (loop.signature or ""),
         )
         for loop, ms in overheads
-        if calls[loop.site] >= MANY_CALLS
+        if calls[loop.site, loop.library_site] >= MANY_CALLS
     ]
 
 
@@ -120,16 +126,12 @@ def _overhead_ms(loop: Loop, machine: Machine) -> float:
     """The fixed cost of a row's calls, if they are small and it is most of their time."""
     if loop.kind == "overflow" or loop.errors or loop.elements > SMALL * loop.calls:
         return 0.0
-    if loop.loop_ms is not None and loop.kind != "gufunc":
-        work_ms = loop.loop_ms
-    elif "dispatch" in machine.rates:
-        size = max([loop.elements, *(size_of(each) * loop.calls for each in outputs_of(loop))])
-        work_ms = (size + loop.flops / 8) * machine.rates["scalar"] / 1e6
-        work_ms = max(work_ms, loop.loop_ms or 0)
-        if loop.self_ms > 40 * machine.rates["dispatch"] * loop.calls / 1e6:
-            return 0.0
-    else:
+    if not 0 < loop.self_ms * 1e6 < MOST_DISPATCHES * machine.rates.get("dispatch", 0) * loop.calls:
         return 0.0
+    work_ms = loop.loop_ms or 0.0
+    if loop.loop_ms is None:
+        size = max([loop.elements, *(size_of(each) * loop.calls for each in outputs_of(loop))])
+        work_ms = (size + loop.flops / 8) * machine.rates.get("scalar", 0) / 1e6
     return loop.self_ms - work_ms if work_ms < 0.4 * loop.self_ms else 0.0
 
 

@@ -9,6 +9,7 @@ from whichloop.advice.items import Advice, Finding
 from whichloop.advice.tried import best_remedy
 from whichloop.advice.wording import hidden_bytes
 from whichloop.data import Recorded
+from whichloop.tables import place
 
 LEAST_OF_OPS = 0.01
 LEAST_OF_WALL = 0.001
@@ -36,24 +37,35 @@ def advise(data: Recorded) -> list[Advice]:
 
     by_line: dict[object, list[Finding]] = {}
     for each in findings:
-        site = each.loop.site
-        # One setting mends every line that runs a narrow BLAS kernel.
-        where = None if each.cause == "blas-kernel" else (site.file, site.line)
-        by_line.setdefault((each.cause, each.remedy, where), []).append(each)
+        by_line.setdefault((each.cause, each.remedy, _where(each)), []).append(each)
     least = max(LEAST_OF_OPS * data.op_ms, LEAST_OF_WALL * (data.wall_ms - data.tracer_ms))
     items = [item for item in map(_total, by_line.values()) if item.saving_ms > least]
     return sorted(items, key=attrgetter("saving_ms"), reverse=True)
 
 
+def _where(finding: Finding) -> object:
+    """The place that one change mends."""
+    loop = finding.loop
+    if finding.cause == "blas-kernel":
+        return None
+    if finding.cause == "small-calls":  # The loop around them is not on any one library line.
+        return loop.file, loop.line
+    return loop.file, loop.line, loop.library_site.file, loop.library_site.line
+
+
 def _total(findings: list[Finding]) -> Advice:
     main = max(findings, key=attrgetter("saving_ms"))
     site, message = main.loop.site, main.message
-    others = dict.fromkeys(each.loop.op for each in findings if each.loop.site != site)
+    inside = main.loop.library_site
+    others = dict.fromkeys(each.loop.op for each in findings if each.loop.library_site != inside)
+    if inside.file and inside != site:
+        quoted = f" ({' '.join(inside.expression.split())})" if inside.expression else ""
+        message += f" The call is in a library, at {place(inside.file, inside.line)}{quoted}."
     lines = {(each.loop.file, each.loop.line) for each in findings}
     if len(lines) > 1:
         message += f" The saving is for all {len(lines)} lines that do so."
     elif others:
-        message += f" The saving includes this line's other calls of {', '.join(others)}."
+        message += f" The saving includes this line's other calls of {', '.join(list(others)[:6])}{' and more' * (len(others) > 6)}."
     return Advice(
         main.cause,
         main.loop.op,

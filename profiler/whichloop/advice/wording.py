@@ -123,8 +123,8 @@ def axis_inside(loop: Loop, _: bool) -> Wording:
 
 def filled(loop: Loop, on_the_spot: bool) -> Wording:
     why = (
-        f"It {how_it_ran(loop)}: an operand is a scalar or is broadcast ({loop.layout}), and this "
-        f"loop's vector branch needs every operand contiguous."
+        f"An operand is a scalar or is broadcast ({loop.layout}), and this loop's fast branch "
+        f"needs every operand contiguous. It {how_it_ran(loop)}."
     )
     fix = "Pass a full array in its place, as np.full(a.shape, value)"
     fix += "; the saving allows for filling it." if on_the_spot else ", made once and reused."

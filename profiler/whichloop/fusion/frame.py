@@ -25,7 +25,7 @@ COLUMNS = {
     **{"now_ms": float, "predicted_ms": float, "speedup": float, "recommended": bool},
     **{"runs": float, "lines": object, "classes": object, "bytes_moved": float},
     **{"compute_ms": float, "blocks": object, "weights_ms": object, "assignment": object},
-    "limit": object,
+    **{"limit": object, "library_file": object, "library_line": "Int64"},
 }
 
 
@@ -94,6 +94,8 @@ def _describe(kind: str, costs: list[Cost], runs: float) -> dict[str, Any]:
         "ops": " ".join(cost.loop.op for cost in costs),
         "file": first.file,
         "line": first.line,
+        "library_file": first.library_site.file,
+        "library_line": first.library_site.line,
         "now_ms": sum(cost.now for cost in costs) * runs / 1e6,
         "runs": runs,
         "lines": tuple(sorted(line for line in lines if line is not None)),

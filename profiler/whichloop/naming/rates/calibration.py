@@ -18,7 +18,7 @@ _MOST_THREADS = 16
 
 def calibrate(cores: int) -> dict[str, float]:
     memory = np.ones((1 << WORKING_SETS[-1]) // 8)
-    return _calls(memory) | _faults() | _streams(memory) | _threads(memory, cores) | _widths()
+    return _calls(memory) | _faults(memory) | _streams(memory) | _threads(memory, cores) | _widths()
 
 
 def _calls(memory: np.ndarray) -> dict[str, float]:
@@ -35,27 +35,21 @@ def _calls(memory: np.ndarray) -> dict[str, float]:
     }
 
 
-def _faults() -> dict[str, float]:
-    """The first touch and the release of one page, and of one huge page."""
+def _faults(memory: np.ndarray) -> dict[str, float]:
+    """What a page, and a huge page, cost more to fill and release than to fill again."""
 
-    def touch(size: int, huge: bool) -> None:
-        with mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE) as memory:
+    def fill_fresh(size: int, huge: bool) -> None:
+        with mmap.mmap(-1, size, flags=mmap.MAP_PRIVATE) as fresh:
             with contextlib.suppress(AttributeError, OSError):  # Not every system has huge pages.
-                memory.madvise(mmap.MADV_HUGEPAGE if huge else mmap.MADV_NOHUGEPAGE)
-            np.frombuffer(memory, "u1")[:: mmap.PAGESIZE] = 1
+                fresh.madvise(mmap.MADV_HUGEPAGE if huge else mmap.MADV_NOHUGEPAGE)
+            np.frombuffer(fresh).fill(1)
 
-    pages, huge_pages = 256, 32
-    times = fastest(
-        {
-            "fault": partial(touch, pages * mmap.PAGESIZE, False),
-            "huge_fault": partial(touch, huge_pages * HUGE_PAGE, True),
-        }
-    )
-    return {
-        "fault": times["fault"] / pages,
-        "huge_fault": times["huge_fault"] / huge_pages,
-        "page_bytes": mmap.PAGESIZE,
-    }
+    rates: dict[str, float] = {"page_bytes": mmap.PAGESIZE}
+    for name, page, count in (("fault", mmap.PAGESIZE, 256), ("huge_fault", HUGE_PAGE, 20)):
+        fresh = partial(fill_fresh, page * count, page == HUGE_PAGE)
+        times = fastest({"fresh": fresh, "used": partial(memory[: page * count // 8].fill, 1)})
+        rates[name] = max(times["fresh"] - times["used"], times["fresh"] / 4) / count
+    return rates
 
 
 def _stream(memory: np.ndarray) -> Work:

@@ -26,7 +26,7 @@ SHARE = 0.05  # of the time in ops, if that is longer
 LEAST_SHARE = 0.002  # of the time in ops, for rows with the same operands together
 _LONGEST_CALL_MS = 0.7, 5.0  # for a row with no share of the time, and for one with all of it
 _MAX_CACHED = 2000
-_SCHEMA = 2  # of the calibration, which older files do not match
+_SCHEMA = 3  # of the calibration, which older files do not match
 _CALIBRATION_SECONDS = 24 * 3600
 
 _measured: dict[object, dict[str, float]] = {}
