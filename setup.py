@@ -15,6 +15,13 @@ NUMPY_API = [
     ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
 ]
 
+# A traced call is fast only as one function. These are GCC's limits; Clang passes over them.
+INLINE_FREELY = [
+    "--param=max-inline-insns-single=1000",
+    "--param=inline-unit-growth=400",
+    "--param=large-function-growth=400",
+]
+
 
 def native_module(source: str) -> Extension:
     """pyx/NAME.pyx becomes whichloop._NAME; its private parts are in pyx/NAME/."""
@@ -24,9 +31,7 @@ def native_module(source: str) -> Extension:
         [source],
         depends=glob("pyx/*.h") + glob(f"pyx/{name}/*.h"),
         include_dirs=["pyx"],
-        extra_compile_args=["-O3", "-fno-tree-vectorize", "-fno-plt", "-g0"],
-        # A traced call is fast only as one function, whatever the compiler thinks of its size.
-        define_macros=[("CYTHON_INLINE", "inline __attribute__((always_inline))")],
+        extra_compile_args=["-O3", "-fno-tree-vectorize", "-fno-plt", "-g0", *INLINE_FREELY],
     )
 
 

@@ -98,7 +98,7 @@ cdef void finish_routine(Call *call) noexcept nogil:
     cdef Event event
     cdef uint32_t number
     cdef int i
-    if regions and state and state == _PyThreadState_UncheckedGet():
+    if regions and state and state == wl_attached_state():
         note_region(call.thread)
     outcome.elements = max(call.mnk[0], 0) * max(call.mnk[1], 1)
     cdef Key key = key_of(call, &outcome, &site, bit_length(max(call.mnk[2], 0)))

@@ -80,7 +80,6 @@ cdef extern from "Python.h" nogil:
     int PyGC_Enable()
     PyThreadState *PyThreadState_Get()
     PyThreadState *PyGILState_GetThisThreadState()
-    PyThreadState *_PyThreadState_UncheckedGet()
     unsigned long PyThread_get_thread_ident()
 
 cdef extern from "numpy/arrayobject.h" nogil:
@@ -169,6 +168,7 @@ cdef extern from "recorder/stubs.h" nogil:
     void *wl_wide_leave
 
 cdef extern from "recorder/frames.h" nogil:
+    PyThreadState *wl_attached_state()
     bint wl_frames_readable
     void wl_check_frames()
     void *wl_top_frame(PyThreadState *)

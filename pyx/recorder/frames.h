@@ -73,3 +73,10 @@ static int wl_visit_frame(void *frame, visitproc visit, void *arg) {
 #endif
 
 #define wl_code_file(code) (((PyCodeObject *)(code))->co_filename)
+
+/* The state that holds the GIL, as far as this thread can tell; it may be NULL. */
+#if PY_VERSION_HEX >= 0x030D0000
+#define wl_attached_state PyThreadState_GetUnchecked
+#else
+#define wl_attached_state _PyThreadState_UncheckedGet
+#endif
