@@ -46,8 +46,9 @@ def check(data: Recorded) -> None:
 
 def _check_range(path: str, values: list[Any]) -> None:
     """`values` are those of one field in all rows, which is much quicker than a row at a time."""
-    for kind in set(map(type, values)) - {str, bool, type(None)}:
-        same: list[Any] = [value for value in values if type(value) is kind]
+    kinds = set(map(type, values))
+    for kind in kinds - {str, bool, type(None)}:
+        same = values if len(kinds) == 1 else [each for each in values if type(each) is kind]
         if is_dataclass(kind):
             for field in fields(kind):
                 _check_range(f"{path}.{field.name}", list(map(attrgetter(field.name), same)))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from tabulate import tabulate_formats
 
+from whichloop.bulk import in_bulk
 from whichloop.checking import data_of
 from whichloop.data import Loop, Recorded
 from whichloop.grouping import Group
@@ -104,6 +105,7 @@ class Comparison:
         before, after = self.before.op_ms, self.after.op_ms
         return before / after if before and after else None
 
+    @in_bulk()
     def changes(self, by: str = "op") -> list[Change]:
         """A row for each "op", "loop", "line", "function" or "region", largest time first."""
         changes = [_change(*each) for each in pair(self.before.loops, self.after.loops, by)]

@@ -11,6 +11,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from whichloop.bulk import in_bulk
 from whichloop.checking import check
 from whichloop.data import EVENT, Recorded
 from whichloop.files import FilePath, replacing
@@ -44,11 +45,11 @@ def load(path: FilePath, *, max_bytes: int = MAX_BYTES) -> Profile:
     name = os.fspath(path)
     with open(name, "rb") as file:
         size = os.fstat(file.fileno()).st_size  # 0 for a pipe
-        content = file.read(max_bytes + 1) if size <= max_bytes else b""
+        content = file.read((size or max_bytes) + 1) if size <= max_bytes else b""
     if max(size, len(content)) > max_bytes:
         raise ProfileError(
             f"{name} is too large: the limit is {max_bytes:,} bytes, "
-            "and whichloop.load(path, max_bytes=...) raises it"
+            "which max_bytes= or --max-bytes raises"
         )
     try:
         text = content.decode(json.detect_encoding(content))
@@ -58,15 +59,22 @@ def load(path: FilePath, *, max_bytes: int = MAX_BYTES) -> Profile:
 
 
 @paused()
+@in_bulk()
 def dumps(data: Recorded) -> str:
     columns: Any = {name: data.events[name].ravel().tolist() for name in _COLUMNS}
     content = msgspec.to_builtins(replace(data, events=columns))
     return (
-        json.dumps({"format": FORMAT, "version": VERSION, **content}, separators=(",", ":")) + "\n"
+        json.dumps(
+            {"format": FORMAT, "version": VERSION, **content},
+            separators=(",", ":"),
+            check_circular=False,
+        )
+        + "\n"
     )
 
 
 @paused()
+@in_bulk()
 def loads(text: str, name: str) -> Profile:
     """`name` says where the text came from, for errors."""
     document = _parse(text, name)

@@ -98,17 +98,19 @@ def _write_all(profile: Profile, options: Namespace, say: Callable[[str], None])
     return status
 
 
-def _load_all(paths: list[str], say: Callable[[str], None]) -> list[Profile]:
+def _load_all(paths: list[str], options: Namespace, say: Callable[[str], None]) -> list[Profile]:
+    from whichloop.saving import MAX_BYTES, load
+
     profiles = []
     for number, path in enumerate(paths, 1):
         say(f"reading profile {number} of {len(paths)}")
-        profiles.append(whichloop.load(path))
+        profiles.append(load(path, max_bytes=options.max_bytes or MAX_BYTES))
     return profiles
 
 
 def _report(options: Namespace) -> int:
     with progress() as say:
-        profiles = _load_all(options.profiles, say)
+        profiles = _load_all(options.profiles, options, say)
         profile = whichloop.merge(profiles) if len(profiles) > 1 else profiles[0]
         text = render(profile, options.by, options.top, options.tablefmt)
         status = _write_all(profile, options, say)
@@ -121,7 +123,7 @@ def _compare(options: Namespace) -> int:
     from whichloop.tables import printable
 
     with progress() as say:
-        comparison = whichloop.compare(*_load_all([options.before, options.after], say))
+        comparison = whichloop.compare(*_load_all([options.before, options.after], options, say))
         table = comparison.table(options.by, options.top, options.tablefmt or "plain")
         if options.output:
             say("writing the report")

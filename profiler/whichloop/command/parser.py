@@ -67,6 +67,9 @@ def make_parser() -> ArgumentParser:
     targets.add_argument("--func", metavar="REGEX", help="such as 'add|log'")
     targets.add_argument("--signature", metavar="REGEX", help="such as float64")
 
+    for each in (report, compare):
+        size = partial(count, most=1 << 40)
+        each.add_argument("--max-bytes", type=size, metavar="N", help="read files up to this size")
     for each in (report, compare, targets):
         each.add_argument("--tablefmt", metavar="FORMAT", help="one of tabulate's, such as github")
     return parser

@@ -9,6 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from whichloop import tables
+from whichloop.bulk import in_bulk
 from whichloop.checking import data_of
 from whichloop.comparing import Comparison
 from whichloop.exports import views
@@ -60,6 +61,7 @@ def features_html(features: Features) -> str:
 
 
 @paused()
+@in_bulk()
 def _render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
 

@@ -37,6 +37,10 @@ class ProgramTrace:
         self.stop()
         try:
             say("naming loops")
+            if self._follower.session.profile is not None:
+                from whichloop.naming import worker
+
+                worker.start()  # the replay interpreter starts while the rest is imported
             from whichloop.merging import merge
             from whichloop.saving import load
 
