@@ -30,6 +30,13 @@ def test_a_crash_and_a_time_out_are_survived():
     assert worker.call(math.sqrt, 4) == 2
 
 
+def test_an_idle_process_leaves_and_the_next_call_gets_another():
+    process = worker.call(os.getpid)
+    worker.call(exec, f"import {worker.__name__} as w; w._IDLE_SECONDS = 0.01", {})
+    assert os.waitpid(process, 0)[0] == process
+    assert worker.call(os.getpid) != process
+
+
 def test_a_start_up_script_that_prints_is_tolerated(run_python, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("print('hello', flush=True)")
     program = "from whichloop.naming import worker; print(worker.call(abs, -3))"

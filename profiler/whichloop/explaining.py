@@ -124,9 +124,9 @@ class _Explainer:
         elif inspect.iscoroutinefunction(function):
             wrapper = coroutine
         copied = ("__dict__",) if inspect.isfunction(function) else ()
+        wrapper.__name__ = wrapper.__qualname__ = self._name  # for a callable that has none
         functools.update_wrapper(wrapper, function, updated=copied)
         self.wrapper = wrapper
-        self.wrapper.__qualname__ = getattr(function, "__qualname__", self._name)
         self.wrapper.report = None
 
     @types.coroutine

@@ -38,6 +38,7 @@ cdef bint is_due(Call *call, uint64_t kind, uint64_t first) noexcept nogil:
     cdef int i
     kind = stir(stir(kind, <uintptr_t>site.code), <uint64_t>site.offset << 32 | site.library_offset)
     kind = stir(stir(kind, <uintptr_t>site.library_code), call.thread.serial)
+    kind = stir(kind, call.thread.region)  # that of the thread's last op, which needs no GIL
     lock(&shared_lock)
     if observing:
         trace = ledgers[active_recordings - 1].started  # Each new trace counts afresh.

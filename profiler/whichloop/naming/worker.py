@@ -1,6 +1,7 @@
 """Run functions in a spare interpreter, so that neither signals nor crashes reach the user's.
 
-It is spawned on first use and kept until exit. It is never forked: that hangs beside threaded BLAS.
+It is spawned on first use, and leaves when idle, lest a program wait for all its children for ever.
+It is never forked: that hangs beside threaded BLAS.
 """
 
 from __future__ import annotations
@@ -14,13 +15,15 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 Result = TypeVar("Result")
 
 _MAIN = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 _START_SECONDS = 30.0
+_IDLE_SECONDS = 10.0
 
 
 class WorkerError(RuntimeError):
@@ -32,6 +35,7 @@ class _Worker:
         if not sys.executable or getattr(sys, "frozen", False):
             raise OSError("this program has no interpreter to start")
         self.ready = False
+        self.last_used = time.monotonic()
         self.process = subprocess.Popen(
             [sys.executable, "-c", _MAIN, *map(str, sys.path)],
             stdin=subprocess.PIPE,
@@ -46,26 +50,33 @@ class _Worker:
 
     def ask(self, request: bytes, timeout: float) -> Any:
         if not self.ready:
-            self._wait(_START_SECONDS)
+            _wait(self.replies, _START_SECONDS)
             # A start-up script may have printed before serve() took over the stream.
             while (line := self.replies.readline()) and not line.endswith(b"\0\n"):
                 pass
             self.ready = True
         self.requests.write(request)
         self.requests.flush()
-        self._wait(timeout)
+        _wait(self.replies, timeout)
+        self.last_used = time.monotonic()
         return pickle.load(self.replies)
 
-    def _wait(self, timeout: float) -> None:
-        with selectors.DefaultSelector() as selector:
-            selector.register(self.replies, selectors.EVENT_READ)
-            if not selector.select(timeout):
-                raise TimeoutError(f"no answer within {timeout:g} s")
+    def has_left(self) -> bool:
+        """Or may do so before a request reaches it."""
+        is_idle = time.monotonic() - self.last_used > 0.8 * _IDLE_SECONDS
+        return is_idle or self.process.poll() is not None
 
     def close_pipes(self) -> None:
         with contextlib.suppress(OSError):
             self.requests.raw.close()  # type: ignore[attr-defined]
         self.replies.raw.close()  # type: ignore[attr-defined]
+
+
+def _wait(pipe: IO[bytes], timeout: float) -> None:
+    with selectors.DefaultSelector() as selector:
+        selector.register(pipe, selectors.EVENT_READ)
+        if not selector.select(timeout):
+            raise TimeoutError(f"no answer within {timeout:g} s")
 
 
 _lock = threading.RLock()
@@ -110,7 +121,7 @@ def stop() -> None:
 
 def _running() -> _Worker:
     global _worker
-    if _worker and _worker.process.poll() is not None:
+    if _worker and _worker.has_left():
         stop()
     _worker = _worker or _Worker()
     return _worker
@@ -130,7 +141,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def serve() -> None:
-    """The worker's main loop. It ends when the parent closes the pipe, or dies."""
+    """The worker's main loop. It ends by an exception, when idle or when the parent is gone."""
     requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
@@ -138,7 +149,8 @@ def serve() -> None:
 
     replies.write(b"\0\n")
     replies.flush()
-    while requests.peek(1):
+    while True:
+        _wait(requests, _IDLE_SECONDS)
         request = pickle.load(requests)
         try:
             function, arguments = pickle.loads(request)
