@@ -81,7 +81,9 @@ def main() -> None:
                 with context():
                     times[side] = np.fmin(times[side], [best_ns(c, n) for _, _, n, c in listed])
         for (group, case, _, _), (plain, fast) in zip(listed, times.T, strict=True):
-            groups.setdefault(group, []).append((plain / fast, name, trial.dtype, case, plain, fast))
+            groups.setdefault(group, []).append(
+                (plain / fast, name, trial.dtype, case, plain, fast)
+            )
     for group, rows in groups.items():
         slower = sum(row[0] < 1 / 1.05 for row in rows)
         mean = geometric_mean(row[0] for row in rows)

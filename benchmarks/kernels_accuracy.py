@@ -3,13 +3,14 @@
     python benchmarks/kernels_accuracy.py float64                 # 10 million points + hard cases
     python benchmarks/kernels_accuracy.py float32 --exhaustive    # every float; takes a while
 
-The reference is NumPy or SciPy in float64 for float32, and long double for float64.
+The reference for float64 is long double. For float32 it is NumPy in float64; when
+exhaustive, it is the float64 kernel, which is many times quicker on extreme values.
 Exits with 1 if any error is over 1 ULP.
 """
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -18,6 +19,7 @@ from whichloop import kernels
 
 Floats = NDArray[np.floating]
 Arguments = tuple[Floats, ...]
+Oracle = Callable[[str, Arguments], Floats]
 
 ELEMENTWISE = [
     name
@@ -28,11 +30,7 @@ CHUNK = 1 << 15
 
 
 def erf(x: Floats) -> Floats:
-    """SciPy's where it has the type, else a series of positive terms."""
-    if x.dtype == np.float64:
-        import scipy.special
-
-        return scipy.special.erf(x)
+    """By a series whose terms are all positive. SciPy has no long double erf."""
     x = np.clip(x, -6.5, 6.5)
     ratio, total = 2 * x * x, np.ones_like(x)
     for n in range(261, 1, -2):
@@ -50,8 +48,12 @@ def reference(name: str, arguments: Arguments) -> Floats:
     return function(*(x.astype(wide) for x in arguments))
 
 
+def float64_kernel(name: str, arguments: Arguments) -> Floats:
+    return getattr(kernels, name)(*arguments, dtype=np.float64)
+
+
 def ulp_errors(result: Floats, exact: Floats) -> Floats:
-    """Errors in units of the exact value's last place. A wrong NaN, infinity or sign is infinite."""
+    """In units of the exact value's last place. A wrong NaN, infinity or sign is infinite."""
     info = np.finfo(result.dtype)
     rounded = exact.astype(result.dtype)
     power = np.frexp(np.maximum(abs(exact), info.smallest_normal))[1]
@@ -63,20 +65,23 @@ def ulp_errors(result: Floats, exact: Floats) -> Floats:
 
 
 def worst_errors(
-    name: str, batches: Iterable[Arguments], targets: list[str]
+    name: str, batches: Iterable[Arguments], targets: list[str], oracle: Oracle = reference
 ) -> dict[str, tuple[float, tuple[float, ...]]]:
     """For each target, the largest error (0.5 if all are correctly rounded) and its arguments."""
     worst: dict[str, tuple[float, tuple[float, ...]]] = dict.fromkeys(targets, (0.5, ()))
     with np.errstate(all="ignore"):
         for arguments in batches:
-            exact = reference(name, arguments)
+            exact = oracle(name, arguments)
             rounded = exact.astype(arguments[0].dtype)
             word, is_nan = f"u{rounded.itemsize}", np.isnan(rounded)
+            has_nan = is_nan.any()
             for target in targets:
                 with kernels.use_target(target):
                     result = getattr(kernels, name)(*arguments)
                 differs = result.view(word) != rounded.view(word)
-                (wrong,) = np.nonzero(differs & ~(is_nan & np.isnan(result)))
+                if has_nan:
+                    differs &= ~(is_nan & np.isnan(result))
+                (wrong,) = np.nonzero(differs)
                 if wrong.size:
                     errors = ulp_errors(result[wrong], exact[wrong])
                     where = tuple(float(x[wrong[errors.argmax()]]) for x in arguments)
@@ -105,7 +110,13 @@ def hard_cases(name: str, dtype: DTypeLike) -> Arguments:
             np.arange(80) * np.log(2) / 32,
             np.array(quarter_turns) * np.pi / 2,
             [*abs(np.log(limits)), *abs(np.log2(limits)), np.log(limits[0]) + np.log(2)],
-            [82, 118, 700, 1010, 6381956970095103 * 2.0**797 if info.bits == 64 else 16367173 * 2.0**72],
+            [
+                82,
+                118,
+                700,
+                1010,
+                6381956970095103 * 2.0**797 if info.bits == 64 else 16367173 * 2.0**72,
+            ],
         ]
     ).astype(dtype)
     word = f"i{centres.itemsize}"
@@ -145,7 +156,7 @@ def sampled(name: str, dtype: DTypeLike, points: int) -> Iterator[Arguments]:
 
 
 def every_float32() -> Iterator[Arguments]:
-    offsets = np.arange(4 * CHUNK, dtype=np.uint32)
+    offsets = np.arange(2 * CHUNK, dtype=np.uint32)
     for start in range(0, 1 << 32, offsets.size):
         yield ((offsets + np.uint32(start)).view(np.float32),)
 
@@ -165,7 +176,7 @@ def main() -> int:
     for name in options.functions:
         every = options.exhaustive and getattr(kernels, name).nin == 1
         batches = every_float32() if every else sampled(name, options.dtype, options.points)
-        worst = worst_errors(name, batches, options.targets)
+        worst = worst_errors(name, batches, options.targets, float64_kernel if every else reference)
         cells = [f"{target} {error:.3f}" for target, (error, _) in worst.items()]
         error, arguments = max(worst.values())
         print(f"{name:8}", *cells, f"worst at {arguments}", sep="   ", flush=True)

@@ -26,7 +26,7 @@ FLAGS = [
     "-g0",
     "-fpeel-loops",
     "-fno-math-errno",
-    "-ffp-contract=off",  # the exact sums and products rely on every rounding being where it is written
+    "-ffp-contract=off",  # exact sums and products need each rounding where it is written
     "-fno-fast-math",
     "-DCYTHON_INLINE=inline __attribute__((always_inline))",
 ]

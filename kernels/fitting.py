@@ -80,17 +80,19 @@ class Format:
         """The fewest terms that come within `ulp`. `powers` is the first power and the step."""
         first, step = powers
         for terms in range(1, 20):
-            c, error = self.fit_powers(f, known, range(first, first + step * terms, step), *interval)
+            c, error = self.fit_powers(
+                f, known, range(first, first + step * terms, step), *interval
+            )
             if error < ulp:
                 return c
         raise ArithmeticError(f"no polynomial comes within {ulp} ULP")
 
     def pieces(
-        self, pieces: Sequence[tuple[Function, Real, Real, Real]], ulp: float = 0.15
+        self, f: Function, intervals: Sequence[tuple[Real, Real, Real]], ulp: float = 0.25
     ) -> list[list[Real]]:
-        """For each (f, centre, low, high): f's value and slope, then a polynomial for the rest."""
+        """For each (centre, low, high): f's value and slope, then a polynomial for the rest."""
 
-        def piece(degree: int, f: Function, centre: Real, low: Real, high: Real) -> list[Real]:
+        def piece(degree: int, centre: Real, low: Real, high: Real) -> list[Real]:
             value, slope = self.round(f(centre)), self.round(mp.diff(f, centre))
             first = 0 if value else 1  # a zero stays exact
             rest, error = self.fit_powers(
@@ -103,7 +105,7 @@ class Format:
             return [value, slope, *[0] * first, *rest] if error < ulp else []
 
         for degree in range(2, 20):
-            rows = list(takewhile(bool, (piece(degree, *each) for each in pieces)))
-            if len(rows) == len(pieces):
+            rows = list(takewhile(bool, (piece(degree, *each) for each in intervals)))
+            if len(rows) == len(intervals):
                 return rows
         raise ArithmeticError(f"no polynomial comes within {ulp} ULP")

@@ -7,7 +7,7 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any, TypeAlias
 
-from fitting import Format, Real
+from fitting import Format, Function, Real
 from mpmath import mp, mpf
 
 Constants: TypeAlias = dict[str, Any]  # an int, a Real, a list of Reals, or a tuple of words
@@ -78,7 +78,7 @@ def logarithms(t: Format) -> Constants:
     reach = (-mpf(1) / n, mpf(1) / n)
 
     def base(name: str, scale: Real) -> Constants:
-        """Row 0 of the poly is what rounding took from the slope."""
+        """Unless the slope is 1, the polynomial starts with what rounding took from it."""
         slope = t.round(scale)
         rows = ([*t.split(-mp.log(x) * scale, places), x] for x in inverses)
         return {
@@ -86,14 +86,17 @@ def logarithms(t: Format) -> Constants:
             f"{name}_SLOPE": slope,
             f"{name}_TABLE": t.table(rows),
             f"{name}_POLY": t.fit(
-                lambda r: mp.log1p(r) * scale, lambda r: r * slope, (1 + (scale == 1), 1), reach, 0.1
+                lambda r: mp.log1p(r) * scale,
+                lambda r: r * slope,
+                (2 if scale == 1 else 1, 1),
+                reach,
+                0.1,
             ),
         }
 
-    natural = base("LOG", 1)
-    del natural["LOG_SLOPE"]
-    binary = {k: v for k, v in base("LOG2", 1 / mp.ln2).items() if "_OF_2" not in k}
-    return natural | binary | base("LOG10", 1 / mp.ln10)
+    every = base("LOG", 1) | base("LOG2", 1 / mp.ln2) | base("LOG10", 1 / mp.ln10)
+    trivial = ("LOG_SLOPE", "LOG2_OF_2_HI", "LOG2_OF_2_LO")
+    return {name: value for name, value in every.items() if name not in trivial}
 
 
 def power(t: Format) -> Constants:
@@ -101,6 +104,7 @@ def power(t: Format) -> Constants:
     index_bits = max(t.table_bits, t.pick(4, 5))
     n = 2**index_bits
     inverses = [mp.nint(2 * n / (1 + mpf(j) / n)) / (2 * n) for j in range(n)]
+    inverses[-1] = mpf(0.5)  # just below x = 1, r is then no larger than the result
     ends = [(1 + mpf(j + side) / n) * inverses[j] - 1 for j in range(n) for side in (-0.5, 0.5)]
     return {
         "POW_BITS": index_bits,
@@ -157,27 +161,27 @@ def piecewise(t: Format) -> Constants:
         padding = [[0] * len(rows[0])] * (t.entries - len(rows))
         return {f"{name}_COLUMNS": len(rows[0]), f"{name}_TABLE": t.table(rows + padding)}
 
-    def even(f: Any, n: int, end: Real) -> tuple[Real, list[tuple[Any, Real, Real, Real]]]:
-        """n intervals that reach `end`. Their width is short, so that a multiple of it is exact."""
-        width = mp.ceil(end / (n - 0.5) * 1024 + 0.01) / 1024
-        return width, [(f, j * width, max(0, j - 0.5) * width, (j + 0.5) * width) for j in range(n)]
+    def intervals(point: Function, end: Real) -> list[tuple[Real, Real, Real]]:
+        spans = [(point(j), point(max(0, j - 0.5)), point(j + 0.5)) for j in range(t.entries)]
+        return [span for span in spans if span[1] <= end]
 
     def tanh_point(j: Real) -> Real:
         """Evenly spaced in the bits of x + 1."""
-        binade, part = divmod(max(j, 0), t.entries // 4)
+        binade, part = divmod(j, t.entries // 4)
         return 2**binade * (1 + mpf(part) / (t.entries // 4)) - 1
 
     erf_end, tanh_end = mpf(t.pick(3.9375, 5.9375)), mpf(t.pick(9.25, 20))
-    erf_width, erf = even(mp.erf, t.entries, erf_end)
-    tanh = [(mp.tanh, *map(tanh_point, (j, j - 0.5, j + 0.5))) for j in range(t.entries)]
+    # Short, so that its multiples are exact.
+    width = mp.ceil(erf_end / (t.entries - 0.5) * 1024 + 0.01) / 1024
+    single = t.pick(True, False)  # float64 takes tanh from expm1, and never reads that table
+    tanh = t.pieces(mp.tanh, intervals(tanh_point, tanh_end)) if single else [[0]]
     return {
         "ERF_SATURATED": erf_end,
-        "ERF_WIDTH": erf_width,
-        "ERF_DENSITY": t.round(1 / erf_width),
-        **table("ERF", t.pieces(erf, 0.25)),
+        "ERF_WIDTH": width,
+        "ERF_DENSITY": t.round(1 / width),
+        **table("ERF", t.pieces(mp.erf, intervals(lambda j: j * width, erf_end))),
         "TANH_SATURATED": tanh_end,
-        # float64 takes tanh from expm1 instead.
-        **table("TANH", t.pieces([p for p in tanh if p[2] <= tanh_end], 0.25) if t.precision == 24 else [[0] * 3]),
+        **table("TANH", tanh),
     }
 
 
@@ -208,7 +212,15 @@ def main() -> None:
     folder = Path(__file__).with_name("constants")
     note = "Written by generate.py. Do not edit."
     for name, t in FORMATS.items():
-        parts = (general, exponentials, logarithms, power, trigonometric, inverse_trigonometric, piecewise)
+        parts = (
+            general,
+            exponentials,
+            logarithms,
+            power,
+            trigonometric,
+            inverse_trigonometric,
+            piecewise,
+        )
         values = {key: value for part in parts for key, value in part(t).items()}
         lines = [f"/* {note} */", *map(definition, values, values.values()), ""]
         (folder / f"{name}.h").write_text("\n".join(lines))

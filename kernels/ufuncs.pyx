@@ -53,6 +53,7 @@ cdef void *slot_numbers[SLOTS]
 include "threads.pxi"
 include "dispatch.pxi"
 include "stand_ins.pxi"
+include "blocks.pxi"
 
 
 cdef const char *keep(str text) except NULL:

@@ -3,7 +3,6 @@
 import itertools
 import runpy
 import sys
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
@@ -121,17 +120,17 @@ def test_blocks_and_traces_start_and_end_in_any_order(entering, leaving):
     assert _recorder.loop_address(np.log, index) == original
 
 
-def test_an_exception_restores_everything(trial_times, monkeypatch):
+def test_an_exception_restores_everything():
     with pytest.raises(ZeroDivisionError), whichloop.accelerate():
         1 / 0
     assert not log_is_accelerated()
 
-    def interrupt(*_):
-        raise KeyboardInterrupt
 
-    monkeypatch.setattr(acceleration._Replacements, "replace_scipy", interrupt)
-    with pytest.raises(KeyboardInterrupt), ExitStack() as stack:
-        stack.enter_context(whichloop.accelerate())
+def test_a_block_that_is_dropped_while_open_ends():
+    block = whichloop.accelerate()
+    block.__enter__()
+    assert log_is_accelerated()
+    del block
     assert not log_is_accelerated()
 
 

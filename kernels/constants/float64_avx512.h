@@ -95,7 +95,7 @@ static const real POW_TABLE[] __attribute__((aligned(64))) = {
     0x1.7fafa3bd81p-2, 0x1.973a343135p-2, 0x1.af5295248dp-2, 0x1.c7ff9c7455p-2, 0x1.e148a1a272p-2,
     0x1.fb358af7a5p-2, 0x1.fb358af7a5p-2, 0x1.0ae76e2d058p-1, 0x1.188ee40f24p-1, 0x1.188ee40f24p-1,
     0x1.269621134d8p-1, 0x1.35028ad9d9p-1, 0x1.35028ad9d9p-1, 0x1.43d9ff2f92p-1, 0x1.43d9ff2f92p-1,
-    0x1.5322e268678p-1, 0x1.5322e268678p-1, 0, -0x1.dddc7f461c516p-44, -0x1.7e5dd7009902cp-46,
+    0x1.5322e268678p-1, 0x1.62e42fefa38p-1, 0, -0x1.dddc7f461c516p-44, -0x1.7e5dd7009902cp-46,
     -0x1.53a2582f4e1efp-48, 0x1.a89401fa71733p-46, -0x1.fd3a0afb9691bp-44, -0x1.27023eb68981cp-46,
     0x1.e0ddb9a631e83p-46, -0x1.84a7e75b6f6e4p-47, -0x1.90d04cd7cc834p-44, 0x1.1ef78ce2d07f2p-44,
     -0x1.1b61f10522625p-44, 0x1.83b54b606bd5cp-46, 0x1.ebe708164c759p-45, -0x1.7af966c548a3p-44,
@@ -103,13 +103,13 @@ static const real POW_TABLE[] __attribute__((aligned(64))) = {
     0x1.b36537e3375b2p-44, -0x1.def40b87d36d9p-44, -0x1.def40b87d36d9p-44, -0x1.82de51de06076p-44,
     -0x1.accec41d52e6cp-44, -0x1.accec41d52e6cp-44, 0x1.c93c1df5bb3b6p-44, -0x1.bd1f01ab60655p-44,
     -0x1.bd1f01ab60655p-44, 0x1.e267b0b7efae1p-44, 0x1.e267b0b7efae1p-44, 0x1.5ccc45d257531p-47,
-    0x1.5ccc45d257531p-47, 0x1p+0, 0x1.fp-1, 0x1.ep-1, 0x1.d8p-1, 0x1.c8p-1, 0x1.b8p-1, 0x1.bp-1,
+    0x1.ef35793c7673p-45, 0x1p+0, 0x1.fp-1, 0x1.ep-1, 0x1.d8p-1, 0x1.c8p-1, 0x1.b8p-1, 0x1.bp-1,
     0x1.a8p-1, 0x1.98p-1, 0x1.9p-1, 0x1.88p-1, 0x1.8p-1, 0x1.78p-1, 0x1.7p-1, 0x1.68p-1, 0x1.6p-1,
     0x1.58p-1, 0x1.5p-1, 0x1.48p-1, 0x1.4p-1, 0x1.38p-1, 0x1.38p-1, 0x1.3p-1, 0x1.28p-1, 0x1.28p-1,
-    0x1.2p-1, 0x1.18p-1, 0x1.18p-1, 0x1.1p-1, 0x1.1p-1, 0x1.08p-1, 0x1.08p-1};
+    0x1.2p-1, 0x1.18p-1, 0x1.18p-1, 0x1.1p-1, 0x1.1p-1, 0x1.08p-1, 0x1p-1};
 static const real POW_POLY[] __attribute__((aligned(64))) = {
-    0x1.5555555555551p-2, -0x1.0000000000166p-2, 0x1.99999999c5975p-3, -0x1.5555554c6333ap-3,
-    0x1.2492449b81a53p-3, -0x1.000088013ab92p-3, 0x1.c77e17dd8cf7bp-4, -0x1.94bb63576303cp-4};
+    0x1.555555555554cp-2, -0x1.ffffffffffef5p-3, 0x1.99999999ebf0fp-3, -0x1.5555555850e8p-3,
+    0x1.2492420c5d254p-3, -0x1.ffffaccaca79cp-4, 0x1.c798259ffaf6ap-4, -0x1.9b245d54f5824p-4};
 #define TRIG_LIMIT ((real)0x1p+32)
 static const uint64_t INV_TURN_BITS[] __attribute__((aligned(64))) = {
     0x0, 0x28be60db9391054a, 0x7f09d5f47d4d3770, 0x36d8a5664f10e410, 0x7f9458eaf7aef158,
@@ -232,7 +232,6 @@ static const real ERF_TABLE[] __attribute__((aligned(64))) = {
     -0x1.0fc55a1bdde78p-23, -0x1.0da5fca1f5f4dp-24, -0x1.59458167ce63ap-27, -0x1.e75d8067e6a34p-31,
     -0x1.ad7d534090d81p-35, -0x1.f31b39a099bfcp-40};
 #define TANH_SATURATED ((real)0x1.4p+4)
-#define TANH_COLUMNS 3
+#define TANH_COLUMNS 1
 static const real TANH_TABLE[] __attribute__((aligned(64))) = {
-    0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
     0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0};

@@ -4,7 +4,7 @@ from libc.math cimport asin
 
 
 cdef inline Pair folded_arcsine(V a, M outer) noexcept nogil:
-    """arcsin(a), or in the `outer` lanes, where a > 1/2, arcsin(sqrt((1 - a) / 2)) = arccos(a) / 2."""
+    """arcsin(a); or, in the `outer` lanes, arcsin(sqrt((1 - a) / 2)), which is arccos(a) / 2."""
     cdef V square = choose(outer, mad(a, -0.5, 0.5), a * a)
     cdef V s = choose(outer, root(square), a)
     cdef V s_lo = fused(-s, s, square) * rough_inverse(mad(s, 2, SMALL))
@@ -23,7 +23,8 @@ cdef inline V arcsin_core(V x, V y, M *rare) noexcept nogil:
     cdef V a = magnitude(x)
     cdef M outer = less(0.5, a)
     rare[0] = less(1, a)
-    return times_sign(turned(choose(outer, 1, 0), choose(outer, -2, 1), folded_arcsine(a, outer)), x)
+    cdef Pair angle = folded_arcsine(a, outer)
+    return times_sign(turned(choose(outer, 1, 0), choose(outer, -2, 1), angle), x)
 
 
 cdef inline V arccos_core(V x, V y, M *rare) noexcept nogil:

@@ -78,7 +78,7 @@ cdef V exp2_rare(V x, V y, M lanes) noexcept nogil:
 
 
 cdef inline Pair expm1_pair(V x, bint exact_one) noexcept nogil:
-    """exp(x) - 1. Without `exact_one`, the 1 may be rounded off where exp(x) is not in [1/2, 1/eps]."""
+    """exp(x) - 1. Without `exact_one`, the 1 is exact only while exp(x) is in [1/2, 1/eps]."""
     cdef V z = mad(x, INV_LN2, TABLE_ROUNDER)
     cdef V k = z - TABLE_ROUNDER
     cdef V r_hi = mad(k, -LN2_HI, x)

@@ -83,7 +83,9 @@ cdef inline V sine_of(Angle angle) noexcept nogil:
     cdef V cosine = entry(TRIG_TABLE, angle.steps, COSINE)
     cdef V square = r * r
     cdef Pair line = exact_mad(cosine, r, sine)
-    cdef V curve = mad(cosine * r, polynomial(square, SIN_POLY), sine * polynomial(square, COS_POLY))
+    cdef V curve = mad(
+        cosine * r, polynomial(square, SIN_POLY), sine * polynomial(square, COS_POLY)
+    )
     cdef V lows = mad(
         entry(TRIG_TABLE, angle.steps, COSINE_LO), r, entry(TRIG_TABLE, angle.steps, SINE_LO)
     )

@@ -3,6 +3,7 @@
 
 #define OP(name) BY_TYPE(_mm512_##name##_ps, _mm512_##name##_pd)
 #define COMPARE BY_TYPE(_mm512_cmp_ps_mask, _mm512_cmp_pd_mask)
+#define CLASSIFY BY_TYPE(_mm512_fpclass_ps_mask, _mm512_fpclass_pd_mask)
 #define COMPARE_WORDS BY_TYPE(_mm512_cmp_epu32_mask, _mm512_cmp_epu64_mask)
 #if SINGLE
 #include "../constants/float32_avx512.h"
@@ -31,8 +32,8 @@ INLINE M v_outside(U a, U low, U high) {
     return COMPARE_WORDS((__m512i)(a - low), (__m512i)(high - low), _MM_CMPINT_NLE);
 }
 INLINE V mantissa(V a) { return OP(getmant)(a, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_src); }
-/* All classes but the quiet NaNs, which pass through, and the subnormals. */
-INLINE M cannot_split(V a) { return BY_TYPE(_mm512_fpclass_ps_mask, _mm512_fpclass_pd_mask)(a, 0xde); }
+/* All classes but the quiet NaNs, which pass through, and the positive subnormals. */
+INLINE M cannot_split(V a) { return CLASSIFY(a, 0xde); }
 INLINE V v_choose(M mask, V a, V b) { return OP(mask_blend)(mask, b, a); }
 INLINE V v_at_most(V a, V limit) { return OP(min)(limit, a); }
 INLINE V v_at_least(V a, V limit) { return OP(max)(limit, a); }

@@ -1,4 +1,4 @@
-/* X86_V3, NEON and the baseline: the compiler's generic vectors, and intrinsics where they fall short. */
+/* X86_V3, NEON and the baseline: generic vectors, and intrinsics where those fall short. */
 #if SINGLE
 #include "../constants/float32_narrow.h"
 #else
@@ -12,11 +12,11 @@ typedef BY_TYPE(int32_t, int64_t) M __attribute__((vector_size(VECTOR_BYTES)));
 INLINE M v_less(V a, V b) { return (M)(a < b); }
 INLINE M v_differs(V a, V b) { return (M)(a != b); }
 INLINE M v_same_bits(U a, U b) { return (M)(a == b); }
-INLINE M v_outside(U a, U low, U high) { /* one signed comparison, with the range moved to the top */
+INLINE M v_outside(U a, U low, U high) { /* moved to the top, for one signed comparison */
     U shift = ~SIGN - high;
     return (M)(a + shift) < (M)(low + shift);
 }
-INLINE M cannot_split(V a) { return v_outside(bits(a), bits(MIN_NORMAL), bits((real)INFINITY) - 1); }
+INLINE M cannot_split(V a) { return v_outside(bits(a), bits(MIN_NORMAL), bits(MAX_FINITE)); }
 INLINE V mantissa(V a) { return from_bits((bits(a) & (bits(MIN_NORMAL) - 1)) | bits(1.0)); }
 INLINE V rough_inverse(V a) { return 1 / a; }
 

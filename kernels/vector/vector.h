@@ -1,7 +1,6 @@
 /* The vector layer: one float type (SINGLE is 1 or 0) on one target. vector.pxi documents it. */
 #ifndef WHICHLOOP_VECTOR_H
 #define WHICHLOOP_VECTOR_H
-#include <math.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -83,14 +82,15 @@ INLINE void store_some(real *p, ptrdiff_t n, V a) {
 }
 
 #if VECTOR_BYTES > 16
-/* Two loads span a vector's elements if they are at most two apart; one shuffle puts them in order. */
+/* Two loads span elements that are at most two apart, and one shuffle puts them in order. */
 typedef struct { const char *p; ptrdiff_t step, second; U order; } Reader;
 INLINE int can_read(ptrdiff_t step) {
     const ptrdiff_t size = sizeof(real);
     return step >= -2 * size && step <= 2 * size && step % size == 0;
 }
 INLINE Reader reader(const char *p, ptrdiff_t step) {
-    ptrdiff_t stride = step / (ptrdiff_t)sizeof(real), lowest = stride < 0 ? (LANES - 1) * stride : 0;
+    ptrdiff_t stride = step / (ptrdiff_t)sizeof(real);
+    ptrdiff_t lowest = stride < 0 ? (LANES - 1) * stride : 0;
     U order = (U){EACH_LANE(POSITION)} * (word)stride - (word)lowest;
     ptrdiff_t second = stride == 2 || stride == -2 ? LANES - 1 : 0;
     order += order / LANES; /* the second load starts at the first one's last element */

@@ -1,5 +1,7 @@
 """SIMD math functions for float32 and float64, as real ufuncs."""
 
+from contextlib import suppress
+
 import numpy as np
 
 from whichloop import _recorder
@@ -11,6 +13,8 @@ from ._settings import available_targets, current_target, use_target, use_thread
 def _ufunc(name: str, doc: str) -> np.ufunc:
     ufunc = _ufuncs.make_ufunc(name, doc)
     _recorder.name_ufunc(ufunc, f"kernels.{name}")
+    with suppress(AttributeError):  # from NumPy 2.2 on, this saves pickle a search
+        ufunc.__module__ = __name__
     return ufunc
 
 
