@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import fields, is_dataclass
 from itertools import chain
 from operator import attrgetter
@@ -35,6 +36,9 @@ def check(data: Recorded) -> None:
         counted = str(field.type).startswith("int")
         if counted and sum(filter(None, map(attrgetter(field.name), data.loops))) > _INT64:
             raise ValueError(f"the total of loops.{field.name} is out of range")
+    for operand in {each for loop in data.loops for each in loop.operands}:
+        if len(operand.shape) != len(operand.strides) or math.prod(operand.shape) > _INT64:
+            raise ValueError("loops.operands has a shape and strides that no array could have")
     if any(not each.keys() >= _BLAS_KEYS for each in data.machine.blas):
         raise ValueError(f"machine.blas lacks one of {', '.join(sorted(_BLAS_KEYS))}")
     if len(data.events):
@@ -48,7 +52,7 @@ def _check_range(path: str, values: list[Any]) -> None:
     """`values` are those of one field in all rows, which is much quicker than a row at a time."""
     kinds = set(map(type, values))
     for kind in kinds - {str, bool, type(None)}:
-        same = values if len(kinds) == 1 else [each for each in values if type(each) is kind]
+        same: Any = values if len(kinds) == 1 else [each for each in values if type(each) is kind]
         if is_dataclass(kind):
             for field in fields(kind):
                 _check_range(f"{path}.{field.name}", list(map(attrgetter(field.name), same)))
