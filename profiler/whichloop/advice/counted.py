@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from whichloop.advice.items import Finding
+from whichloop.advice.wording import rounds
 from whichloop.advice.words import amount, duration
 from whichloop.data import Loop, Machine, Recorded
 from whichloop.naming.rates.shapes import HUGE_PAGE, bytes_of, inputs_of, outputs_of, size_of
@@ -21,14 +22,14 @@ _WIDTHS = {"simd512": 512, "simd256": 256, "simd128": 128, "scalar": 64}
 def fault_ms(loop: Loop, machine: Machine) -> float:
     """The time that the row's page faults took. The counter does not tell small pages from huge
     ones, but the bytes that they must have covered do."""
-    if not loop.page_faults or "fault" not in machine.rates:
+    if not loop.page_faults:
         return 0.0
-    small, huge, page = (machine.rates[name] for name in ("fault", "huge_fault", "page_bytes"))
+    small, huge, page = (machine.rates.get(n, 0) for n in ("fault", "huge_fault", "page_bytes"))
     written = _allocated(loop) or sum(map(bytes_of, outputs_of(loop))) * loop.calls
     huge_faults = 0.0
     if written >= HUGE_ARRAY * loop.calls:
         uncovered = max(written - loop.page_faults * page, 0)
-        huge_faults = min(uncovered / (HUGE_PAGE - page), loop.page_faults)
+        huge_faults = min(uncovered / max(HUGE_PAGE - page, 1), loop.page_faults)
     ns = huge_faults * huge + (loop.page_faults - huge_faults) * small
     return min(ns / 1e6, 0.85 * loop.self_ms)
 
@@ -110,12 +111,13 @@ def small_calls(data: Recorded) -> list[Finding]:
             "small-calls",
             "batch",
             ms + min(ms, between_ms * loop.calls),
-            f"{calls[loop.site, loop.library_site]:,} calls of size {max(loop.elements // loop.calls, 1):,} "
-            f"take {duration(loop.self_ms * 1e6 / loop.calls)} each, and {ms / loop.self_ms:.0%} "
-            f"of that is the fixed cost of a call: parsing, choosing a loop and allocating.",
+            f"{calls[loop.site, loop.library_site]:,} calls of size "
+            f"{max(loop.elements // loop.calls, 1):,} take "
+            f"{duration(loop.self_ms * 1e6 / loop.calls)} each, and {ms / loop.self_ms:.0%} of "
+            f"that is the fixed cost of a call: parsing, choosing a loop and allocating.",
             "Stack the operands along a new axis, and make one call in place of the Python loop. "
             "Where each step needs the last, use the math module or compile the loop.",
-            loop.kind != "elementwise" and "float" in (loop.signature or ""),
+            rounds(loop) or loop.op.startswith("random."),
         )
         for loop, ms in overheads
         if calls[loop.site, loop.library_site] >= MANY_CALLS
@@ -137,7 +139,7 @@ def _overhead_ms(loop: Loop, machine: Machine) -> float:
 
 def blas_kernel(loop: Loop, machine: Machine) -> Finding | None:
     """A large matrix product whose kernel was narrower than the CPU's vectors."""
-    widest = next((name for name in _WIDTHS if name in machine.rates), None)
+    widest = next((name for name in _WIDTHS if machine.rates.get(name)), None)
     is_product = (loop.blas or "")[1:] in ("gemm", "syrk", "herk", "syr2k")
     if not (widest and is_product and loop.ran in _WIDTHS and loop.mnk):
         return None

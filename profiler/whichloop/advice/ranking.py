@@ -65,7 +65,8 @@ def _total(findings: list[Finding]) -> Advice:
     if len(lines) > 1:
         message += f" The saving is for all {len(lines)} lines that do so."
     elif others:
-        message += f" The saving includes this line's other calls of {', '.join(list(others)[:6])}{' and more' * (len(others) > 6)}."
+        names = ", ".join(list(others)[:6]) + " and more" * (len(others) > 6)
+        message += f" The saving includes this line's other calls of {names}."
     return Advice(
         main.cause,
         main.loop.op,

@@ -68,7 +68,7 @@ REMEDIES = {
     "multiply": Remedy(wording.multiply, 2),
     "no_tiny": _values(
         "Subnormal numbers, or values whose results are subnormal,",
-        "Set negligible values to zero where they arise, as a[abs(a) < 1e-18] = 0, or rescale.",
+        "Where they arise, rescale them, or zero those below np.finfo(a.dtype).tiny ** 0.5.",
     ),
     "no_huge": Remedy(wording.huge, 2),
     "no_nonfinite": _values("NaNs or infinities"),

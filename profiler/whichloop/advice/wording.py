@@ -36,7 +36,7 @@ _EXACT |= {"maximum", "minimum", "fmax", "fmin", "clip", "floor", "ceil", "rint"
 UPSTREAM = "where it is made; converting it at each call would use up the gain."
 
 
-def _rounds(loop: Loop) -> bool:
+def rounds(loop: Loop) -> bool:
     """Whether another loop, or another order of summing, may round the results differently."""
     results = (loop.signature or "").rpartition("->")[2]
     name, _, method = loop.op.partition(".")
@@ -82,12 +82,14 @@ def short(fix: str, loop: Loop, _: bool) -> Wording:
         "n": math.prod(shape[axis:][:1]),
         "column": column.format("i"),
     }
-    return Wording("short-loop", why, fix.format(**words), _rounds(loop))
+    # Comparing columns passes over a NaN, at which argmax stops.
+    nans = loop.op in ("argmax", "argmin") and "float" in loop.operands[0].dtype
+    return Wording("short-loop", why, fix.format(**words), rounds(loop) or nans)
 
 
 def contiguous(loop: Loop, on_the_spot: bool) -> Wording:
     odd = odd_operand(loop)
-    fix = f"Store it contiguously in C order {UPSTREAM}"
+    fix = f"Store the array contiguously in C order {UPSTREAM}"
     if on_the_spot:
         fix = "Pass np.ascontiguousarray(a); the saving allows for that copy."
     cause, why = "layout", f"It {how_it_ran(loop)}: {odd}, and the fast branch needs unit strides."
@@ -98,21 +100,21 @@ def contiguous(loop: Loop, on_the_spot: bool) -> Wording:
         fix = "Store it in C order where it is made, or use a.ravel('K') if any order will do."
     elif loop.kind in ("elementwise", "reduction"):
         if _short_run(loop):
-            return short(fix.replace("it", "the array", 1), loop, on_the_spot)
+            return short(fix, loop, on_the_spot)
     elif copied:
         cause, why = "hidden-copy", f"It copied an operand first{_copied(loop)}, because {odd}."
     elif loop.op in PRODUCTS and loop.op != "einsum" and not loop.blas:
         cause, why = "no-blas", f"NumPy's own loop ran, because {odd}, which BLAS cannot take."
-    return Wording(cause, why, fix, _rounds(loop))
+    return Wording(cause, why, fix, rounds(loop))
 
 
 def apart(loop: Loop, _: bool) -> Wording:
     fix = "Write to a second array, made once, and swap the two between steps."
     if hidden_bytes(loop) > 0:
         why = f"The output overlaps an input, so NumPy worked through a copy{_copied(loop)}."
-        return Wording("hidden-copy", why, fix, _rounds(loop))
+        return Wording("hidden-copy", why, fix, rounds(loop))
     why = f"The output overlaps an input, which the vector branch refuses: it {how_it_ran(loop)}."
-    return Wording("layout", why, fix, _rounds(loop))
+    return Wording("layout", why, fix, rounds(loop))
 
 
 def axis_inside(loop: Loop, _: bool) -> Wording:
@@ -126,9 +128,9 @@ def filled(loop: Loop, on_the_spot: bool) -> Wording:
         f"An operand is a scalar or is broadcast ({loop.layout}), and this loop's fast branch "
         f"needs every operand contiguous. It {how_it_ran(loop)}."
     )
-    fix = "Pass a full array in its place, as np.full(a.shape, value)"
+    fix = "Pass a full array of the loop's dtype in its place, as np.full_like(a, value)"
     fix += "; the saving allows for filling it." if on_the_spot else ", made once and reused."
-    return Wording("layout", why, fix, _rounds(loop))
+    return Wording("layout", why, fix, rounds(loop))
 
 
 def _conversion(loop: Loop) -> str:
@@ -147,15 +149,15 @@ def native(loop: Loop, on_the_spot: bool) -> Wording:
         fix = f"Pass the values as {dtype}: np.{dtype}(value), or values.astype('{dtype}')"
         fix += "." if on_the_spot else " done once, with indices of np.intp."
         return Wording("cast", _conversion(loop), fix, "float" in dtype)
-    dtype = "the dtype that it is converted to"
-    if loop.cast and "," not in loop.cast:
-        dtype = loop.cast.partition("->")[2]
-    elif loop.op in ("take", "getitem", "bincount"):
-        dtype = "np.intp for indices, and in native byte order,"
-    fix = f"Store the operand as {dtype} {UPSTREAM}"
+    dtype = (loop.signature or "").partition("->")[0].rpartition(",")[2]  # the loop's
+    if loop.op in ("take", "getitem", "bincount"):
+        dtype = "np.intp if it is an index, and in native byte order"
+    elif loop.kind == "function":
+        dtype = loop.operands[-1].dtype if loop.op in PRODUCTS else "the other's dtype"
+    fix = f"Store the converted operand as an aligned array of {dtype}, {UPSTREAM}"
     if on_the_spot:
-        fix = f"Convert the operand to {dtype} with astype() first; the saving allows for that."
-    return Wording("cast", _conversion(loop), fix, _rounds(loop) and loop.kind != "elementwise")
+        fix = f"First make it an array of {dtype}, with astype(); the saving allows for that."
+    return Wording("cast", _conversion(loop), fix, rounds(loop) and loop.kind != "elementwise")
 
 
 def cast(fix: str, changes_bits: bool, loop: Loop, _: bool) -> Wording:
@@ -179,7 +181,7 @@ def multiply(loop: Loop, on_the_spot: bool) -> Wording:
     if loop.rates.get("no_negative", loop.rates["replay"]) * 2 < loop.rates["replay"]:
         return values("Negative bases", fix, loop, on_the_spot)
     why = f"It {how_it_ran(loop)}, by the general method for any exponent."
-    return Wording("scalar-loop", why, fix, _rounds(loop))
+    return Wording("scalar-loop", why, fix, rounds(loop))
 
 
 def scalar(fix: str, loop: Loop, _: bool, exact: bool = False) -> Wording:

@@ -14,8 +14,7 @@ class Step(NamedTuple):
     row: int
     writes: int
     reads: list[int]  # one for each array input, up to three; 0 for none
-    start_ns: int
-    duration_ns: int
+    part: int  # differs between calls on different parts of the same blocks
 
 
 def threads_of(data: Recorded) -> Iterator[list[Step]]:
@@ -26,6 +25,5 @@ def threads_of(data: Recorded) -> Iterator[list[Step]]:
     owners = np.array(threads, int)[events["loop"]]
     for number in range(len(numbers)):
         own = events[owners == number]
-        columns = (own[name].tolist() for name in ("loop", "writes", "reads"))
-        times = (own[name].tolist() for name in ("start_ns", "duration_ns"))
-        yield list(map(Step, *columns, *times))
+        columns = (own[name].tolist() for name in ("loop", "writes", "reads", "part"))
+        yield list(map(Step, *columns))

@@ -6,16 +6,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from whichloop.fusion.costs import Cost
+from whichloop.fusion.dependencies import LONGEST, Node, dependencies
 from whichloop.fusion.flow import Step
-from whichloop.naming.rates.shapes import inputs_of, outputs_of
 
 Groups = tuple[tuple[int, ...], ...]  # the rows of each group, in order
-_Node = tuple[int, tuple[int, ...]]  # a row, and how many steps back each step that it needs is
 
-LONGEST = 256  # steps in a stretch
 _MOST_WORK = 400_000  # steps visited in the search; the stretches are shortened to fit
-_SCALAR, _RANDOM = -1, -2  # blocks that stand for what is not in arrays
-_PYTHON_TYPES = ("int", "float", "bool", "complex", "str")
 
 
 def find_groups(steps: Sequence[Step], costs: Sequence[Cost], least_ns: float) -> Counter[Groups]:
@@ -23,10 +19,10 @@ def find_groups(steps: Sequence[Step], costs: Sequence[Cost], least_ns: float) -
 
     Of the ways to cut the calls into stretches, this takes the one with the most to gain.
     """
-    nodes, limits = _dependencies(steps, costs)
+    nodes, limits = dependencies(steps, costs)
     starts = [i for i, step in enumerate(steps) if costs[step.row].now > least_ns / 16]
     longest = LONGEST
-    numbers: dict[_Node, str] = {}
+    numbers: dict[Node, str] = {}
     text = "".join([numbers.setdefault(node, chr(len(numbers) % 0x110000)) for node in nodes])
     while True:
         # A program repeats itself, so most stretches read like one that was searched already.
@@ -55,51 +51,6 @@ def find_groups(steps: Sequence[Step], costs: Sequence[Cost], least_ns: float) -
     return found
 
 
-def _dependencies(steps: Sequence[Step], costs: Sequence[Cost]) -> tuple[list[_Node], list[int]]:
-    """Each step's node, and the end of its round. A round ends where a call repeats an earlier
-    one on the same data: running a benchmark's repetitions side by side helps nobody."""
-    hidden = [_hidden_flow(cost) for cost in costs]
-    writer: dict[int, int] = {}
-    readers: dict[int, list[int]] = {}
-    seen: set[object] = set()
-    nodes: list[_Node] = []
-    ends: list[int] = []
-    for i, step in enumerate(steps):
-        also_reads, also_writes, opaque = hidden[step.row]
-        reads = [block for block in (*step.reads, *also_reads) if block]
-        writes = [block for block in (step.writes, *also_writes) if block]
-        needs = {writer[block] for block in reads + writes if block in writer and block != _SCALAR}
-        if _SCALAR in reads:  # Which one it was is not recorded.
-            needs.update(readers.get(_SCALAR, [])[-2:])
-        call = step.row, *((block, writer.get(block)) for block in step.reads)
-        if call in seen or opaque or (i and hidden[steps[i - 1].row][2]):
-            ends += [i] * (i - len(ends))
-            seen.clear()
-        seen.add(call)
-        for block in writes:
-            if block == _SCALAR:
-                readers.setdefault(block, []).append(i)
-            else:
-                needs.update(readers.pop(block, ()))
-                writer[block] = i
-        for block in reads:
-            if block > 0:
-                readers.setdefault(block, []).append(i)
-        nodes.append((step.row, tuple(sorted(i - j for j in needs if 0 < i - j < LONGEST))))
-    return nodes, ends + [len(steps)] * (len(steps) - len(ends))
-
-
-def _hidden_flow(cost: Cost) -> tuple[list[int], list[int], bool]:
-    """What a row reads and writes outside arrays, and whether some of its arrays are unknown."""
-    loop = cost.loop
-    inputs, outputs = inputs_of(loop), outputs_of(loop)
-    reads = [_SCALAR for a in inputs if not a.is_array and a.dtype not in _PYTHON_TYPES][:1]
-    writes = [_SCALAR for each in outputs if not each.is_array][:1]
-    writes += [_RANDOM] * loop.op.startswith("random.")
-    unknown = len(cost.read) > 3 or sum(each.is_array for each in outputs) > 1
-    return reads, writes, unknown or loop.kind in ("blas", "overflow")
-
-
 class _Partition:
     """The groups of a stretch, as it grows by one step at a time."""
 
@@ -123,7 +74,7 @@ class _Partition:
         return i
 
 
-def _peaks(nodes: list[_Node], costs: Sequence[Cost], least_ns: float) -> list[tuple[int, float]]:
+def _peaks(nodes: list[Node], costs: Sequence[Cost], least_ns: float) -> list[tuple[int, float]]:
     """The lengths at which a stretch from the first node is best ended, with their gains: the sum
     of its groups less the heaviest, less the cost of forking and joining."""
     partition = _Partition()
@@ -141,7 +92,7 @@ def _peaks(nodes: list[_Node], costs: Sequence[Cost], least_ns: float) -> list[t
     return peaks[-4:]
 
 
-def _groups(nodes: list[_Node]) -> Groups:
+def _groups(nodes: list[Node]) -> Groups:
     partition = _Partition()
     for _, backs in nodes:
         partition.add(backs)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import mmap
 from typing import NamedTuple
 
 import numpy as np
@@ -124,13 +125,19 @@ def _home(row: RawRow, loop: Loop) -> Home | None:
 
 def _cut_down(loop: Loop, longest_ms: float) -> tuple[list[Operand], float]:
     operands, scale = as_broadcast(loop), 1.0
-    ms = loop.self_ms / loop.calls
-    while (ms > longest_ms * scale or sum(map(bytes_of, operands)) > _MOST_BYTES) and any(
+    ms = loop.self_ms / loop.calls * (loop.blas_threads or 1)  # The replay has one thread.
+    while (ms > longest_ms * scale or sum(map(_footprint, operands)) > _MOST_BYTES) and any(
         length > 2 for each in operands for length in each.shape
     ):
         operands = shrink(operands)
         scale = _work(loop, list(loop.operands)) / _work(loop, operands)
     return operands, scale
+
+
+def _footprint(operand: Operand) -> int:
+    """The memory that rebuilding it touches: up to a page for each element of a column."""
+    gaps = [abs(operand.strides[axis]) for axis in inner_axes(operand)[:1]]
+    return size_of(operand) * max([operand.itemsize, *(min(gap, mmap.PAGESIZE) for gap in gaps)])
 
 
 def _work(loop: Loop, operands: list[Operand]) -> int:

@@ -42,15 +42,19 @@ def measure(call: Call) -> dict[str, float]:
     np.empty(30 << 20, "u1")
     with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"), _one_thread():
         bench = Bench(call)
-        if call.is_boxed:
-            works = dict(_numeric(bench))
-        else:
-            works = {"replay": bench.overlapping() if call.overlap else bench.recorded()}
-            if max(map(size_of, call.inputs + call.outputs)) > _TINY or call.op in PRODUCTS:
-                for family in _PRODUCT_FAMILIES if call.op in PRODUCTS else _FAMILIES:
-                    works.update(family(bench))
-        rates = {name: ns * call.scale for name, ns in fastest(works).items()}
+        rates = {name: ns * call.scale for name, ns in fastest(works_of(bench)).items()}
         return rates | fused_rates(bench)
+
+
+def works_of(bench: Bench) -> dict[str, Work]:
+    call = bench.call
+    if call.is_boxed:
+        return dict(_numeric(bench))
+    works = {"replay": bench.overlapping() if call.overlap else bench.recorded()}
+    if max(map(size_of, call.inputs + call.outputs)) > _TINY or call.op in PRODUCTS:
+        for family in _PRODUCT_FAMILIES if call.op in PRODUCTS else _FAMILIES:
+            works.update(family(bench))
+    return works
 
 
 def _one_thread() -> Any:
