@@ -259,12 +259,15 @@ cdef const char *acquire(Watch *watch) noexcept nogil:
 
 
 cdef void *open_watch(void *owner, bint creeps) noexcept nogil:
+    global known_latency_ns
     cdef Watch *watch = <Watch *>calloc(1, sizeof(Watch)) if TRAPS_SUPPORTED else NULL
     if watch:
         watch.owner, watch.outer = owner, <Watch *>traps_get_local(TRAPS_OPEN)
         watch.thread, watch.timer, watch.creeps = traps_thread(), -1, creeps
         watch.pause_ns = FIRST_PAUSE_NS
-        watch.latency_ns = max(MIN_LATENCY_NS, known_latency_ns - known_latency_ns // 4)
+        # Lowered until a tick confirms it: one too long would let every brief op end unseen.
+        known_latency_ns = max(MIN_LATENCY_NS, known_latency_ns - known_latency_ns // 4)
+        watch.latency_ns = known_latency_ns
         traps_set_local(TRAPS_OPEN, watch)
         watch.refusal = acquire(watch)
         start_sampling(watch)
