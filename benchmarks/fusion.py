@@ -214,7 +214,11 @@ def main():
         )
     if options.only != "chains":
         cases = getattr(fusion_cases, f"{prefix}PARALLEL")
-        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        cores = list(os.sched_getaffinity(0))
+        # Each thread has its own core, as in the model's assignment.
+        with ThreadPoolExecutor(
+            len(cores), "", lambda: os.sched_setaffinity(0, [cores.pop()])
+        ) as pool:
             report([row for case in cases for row in parallel_rows(case, pool)])
 
 

@@ -16,6 +16,12 @@ MOST_DISPATCHES = 60  # A call that takes longer than so many of the simplest is
 HUGE_ARRAY = 4 << 20  # NumPy asks for huge pages from this size on
 LEAST_FAULT_SHARE = 0.2
 LEAST_BLAS_SIZE = 32  # Below this, a product's time is not its kernel's.
+_INTO_EXISTING = {
+    **dict.fromkeys(("concatenate", "dot", "einsum"), "out="),
+    **dict.fromkeys(("copy", "astype", "array"), "np.copyto"),
+    **dict.fromkeys(("take", "getitem"), "np.take(a, indices, out=b, mode='clip')"),
+    "where": "np.copyto(b, a, where=mask)",
+}
 _WIDTHS = {"simd512": 512, "simd256": 256, "simd128": 128, "scalar": 64}
 
 
@@ -59,11 +65,10 @@ def page_faults(loop: Loop, machine: Machine, main: Finding | None) -> Finding |
         f"{saving / loop.self_ms:.0%} of its time."
     )
     fix = "Allocate the array once, outside the loop, and reuse it."
-    if size and (loop.kind != "function" or loop.op in ("concatenate", "dot", "einsum", "take")):
-        fix = "Write into an array that is already in use, with out= or an in-place operator."
-    if loop.kind == "index":
-        fix = "Fill an array that is already in use, with np.take(..., out=) or np.compress."
-        fix = fix if size else "Allocate the array once, outside the loop, and reuse it."
+    if size:
+        has_out = loop.kind in ("elementwise", "reduction", "gufunc")
+        way = "out= or an in-place operator" if has_out else _INTO_EXISTING.get(loop.op)
+        fix = f"Write into an array that is already in use, with {way}." if way else fix
     return Finding(loop, "page-faults", "reuse", saving, message, fix, False)
 
 

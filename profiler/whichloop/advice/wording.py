@@ -154,7 +154,7 @@ def native(loop: Loop, on_the_spot: bool) -> Wording:
         dtype = "np.intp if it is an index, and in native byte order"
     elif loop.kind == "function":
         dtype = loop.operands[-1].dtype if loop.op in PRODUCTS else "the other's dtype"
-    fix = f"Store the converted operand as an aligned array of {dtype}, {UPSTREAM}"
+    fix = f"Store the converted operand as an aligned array of {dtype} {UPSTREAM}"
     if on_the_spot:
         fix = f"First make it an array of {dtype}, with astype(); the saving allows for that."
     return Wording("cast", _conversion(loop), fix, rounds(loop) and loop.kind != "elementwise")

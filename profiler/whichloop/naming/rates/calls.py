@@ -67,6 +67,8 @@ def describe(row: RawRow, loop: Loop, longest_ms: float) -> Call:
         raise NotReplayable
     if not (is_ufunc or loop.op in PRODUCTS or len(inputs) in FUNCTIONS.get(loop.op, ())):
         raise NotReplayable
+    if loop.detail == "mask":
+        raise NotReplayable
     raws = row.sample.operands[: len(inputs)]
     if any(raw.type_name and not raw.values for raw in raws) or not all(
         size_of(each) and (each.dtype == "object" or _is_number(each.dtype))

@@ -24,15 +24,23 @@ from whichloop.naming.rates.timing import Work
 Trials = Iterator[tuple[str, Work]]
 
 
-def converted(name: str, bench: Bench, inputs: Sequence[Any], work: Work | None = None) -> Trials:
+def converted(
+    name: str,
+    bench: Bench,
+    inputs: Sequence[Any],
+    outputs: Sequence[np.ndarray] = (),
+    work: Work | None = None,
+) -> Trials:
+    """The call on other operands, and the conversion if that could be made on the spot."""
     changed = [(new, old) for new, old in zip(inputs, bench.inputs, strict=True) if new is not old]
 
     def convert() -> None:
         for new, old in changed:
             np.copyto(new, old, casting="unsafe")
 
-    yield name, work or bench.recorded(inputs)
-    yield f"{name}_copy", convert
+    yield name, work or bench.recorded(inputs, outputs=outputs or None)
+    if all(map(operator.is_, outputs, bench.outputs)):
+        yield f"{name}_copy", convert
 
 
 def is_array(item: Any) -> bool:
@@ -67,7 +75,7 @@ def casts(bench: Bench) -> Trials:
         for each, dtype in zip(bench.outputs, call.dtypes[len(inputs) :], strict=False)
     ]
     if any(map(operator.is_not, native + outputs, inputs + bench.outputs)):
-        yield from converted("native", bench, native, bench.recorded(native, outputs=outputs))
+        yield from converted("native", bench, native, outputs)
     if call.op == "add.reduce" and inputs[0].dtype == bool and len(call.axes) == inputs[0].ndim:
         yield "count", partial(np.count_nonzero, inputs[0])
     if call.cast and bench.outputs and any(isinstance(each, np.number) for each in inputs):
@@ -108,10 +116,7 @@ def layouts(bench: Bench) -> Trials:
         orderly = call.op == "copy" or all(map(is_c_contiguous, arrays))
     if not orderly:
         dense, outputs = ([_in_c_order(a) for a in side] for side in (inputs, bench.outputs))
-        same_outputs = all(map(operator.is_, outputs, bench.outputs))
-        trials = converted("contiguous", bench, dense, bench.recorded(dense, outputs=outputs))
-        # NumPy lays out a new result like the inputs, but an out= array is the program's own.
-        yield from (each for each in trials if same_outputs or each[0] == "contiguous")
+        yield from converted("contiguous", bench, dense, outputs)
     if call.op in ("argmax", "argmin") and len(call.axes) == 1 and inputs[0].ndim > 1:
         axis = call.axes[0] % inputs[0].ndim
         order = [axis, *(each for each in reversed(range(inputs[0].ndim)) if each != axis)]

@@ -6,6 +6,7 @@ form, "<name>_copy" is the time that converting them takes.
 
 from __future__ import annotations
 
+import contextlib
 import warnings
 from collections.abc import Sequence
 from functools import cache, partial
@@ -53,7 +54,8 @@ def works_of(bench: Bench) -> dict[str, Work]:
     works = {"replay": bench.overlapping() if call.overlap else bench.recorded()}
     if max(map(size_of, call.inputs + call.outputs)) > _TINY or call.op in PRODUCTS:
         for family in _PRODUCT_FAMILIES if call.op in PRODUCTS else _FAMILIES:
-            works.update(family(bench))
+            with contextlib.suppress(TypeError, ValueError):  # NumPy has no loop for a change.
+                works.update(family(bench))
     return works
 
 
@@ -82,7 +84,7 @@ def _products(bench: Bench) -> Trials:
         work = bench.bind(inputs)
         if call.op == "einsum":
             work = _optimized(call, inputs)
-        yield from converted("as_float", bench, inputs, work)
+        yield from converted("as_float", bench, inputs, work=work)
     elif call.op == "einsum" and len(inputs) > 1 and not call.blas:
         if turns := as_matmul(call.detail or ""):
             pair = [each.mT if turn else each for each, turn in zip(inputs, turns, strict=True)]
