@@ -90,10 +90,16 @@ def time_cell(name: str, dtype: str, layout: str, size: int, target: str) -> dic
 def summary(rows: list[dict[str, Any]]) -> dict[str, Any]:
     contiguous = [row["ratio"] for row in rows if row["layout"] == "contiguous"]
     over_numpy = [row["NumPy"] / row["kernels"] for row in rows if "NumPy" in row]
+    over_precise = [
+        min(row[peer] for peer in peers) / row["kernels"]
+        for row in rows
+        if (peers := {"SLEEF", "MKL"} & row.keys())  # the peers that also promise 1 ULP
+    ]
     return {
         "size": rows[0]["size"],
         "over fastest peer": geometric_mean(row["ratio"] for row in rows),
         "contiguous only": geometric_mean(contiguous) if contiguous else None,
+        "over SLEEF and MKL": geometric_mean(over_precise) if over_precise else None,
         "over NumPy": geometric_mean(over_numpy) if over_numpy else None,
         "cells lost": f"{sum(row['ratio'] < 1 for row in rows)} of {len(rows)}",
     }

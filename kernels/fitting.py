@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -32,6 +32,9 @@ class Format:
     def round(self, x: Real) -> Real:
         with mp.workprec(self.precision):
             return +mpf(x)
+
+    def last_place(self, x: Real) -> Real:
+        return mpf(2) ** (mp.frexp(x)[1] - self.precision)
 
     def split(self, x: Real, places: int | None = None) -> tuple[Real, Real]:
         """x as high + low. With `places`, high has only that many bits after the point."""
@@ -87,22 +90,37 @@ class Format:
                 return c
         raise ArithmeticError(f"no polynomial comes within {ulp} ULP")
 
-    def pieces(
-        self, f: Function, intervals: Sequence[tuple[Real, Real, Real]], ulp: float = 0.25
-    ) -> list[list[Real]]:
-        """For each (centre, low, high): f's value and slope, then a polynomial for the rest."""
+    def exact_point(
+        self, f: Function, inverse: Function, near: Real, spacing: Real = None
+    ) -> tuple[Real, Real]:
+        """Floats x, a little below `near`, and y, a multiple of `spacing`, with f(x) all but y."""
+        if near == 0:
+            return mpf(0), mpf(0)
+        spacing = spacing or self.last_place(f(near))
+        y = mp.floor(f(near) / spacing) * spacing
+        while abs(f(x := self.round(inverse(y))) - y) > 0.02 * self.last_place(y):
+            y -= spacing
+        return x, y
 
-        def piece(degree: int, centre: Real, low: Real, high: Real) -> list[Real]:
-            value, slope = self.round(f(centre)), self.round(mp.diff(f, centre))
-            first = 0 if value else 1  # a zero stays exact
+    def pieces(
+        self, f: Function, inverse: Function, edges: Sequence[Real], ulp: float = 0.25
+    ) -> list[list[Real]]:
+        """For each interval, from f(0) = 0 on: a centre, f's value and slope, and the rest."""
+        intervals = [
+            (low, high, *self.exact_point(f, inverse, (low + high) / 2 if low else 0))
+            for low, high in pairwise(edges)
+        ]
+
+        def piece(degree: int, low: Real, high: Real, centre: Real, value: Real) -> list[Real]:
+            slope = self.round(mp.diff(f, centre))
             rest, error = self.fit_powers(
                 lambda r: f(centre + r),
                 lambda r: value + slope * r,
-                range(first, degree + 1),
+                range(1, degree + 1),
                 low - centre,
                 high - centre,
             )
-            return [value, slope, *[0] * first, *rest] if error < ulp else []
+            return [centre, value, slope, *rest] if error < ulp else []
 
         for degree in range(2, 20):
             rows = list(takewhile(bool, (piece(degree, *each) for each in intervals)))

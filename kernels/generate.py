@@ -3,11 +3,12 @@
 Writes constants/: a header for each float type and table size, and their declarations.
 """
 
+from itertools import pairwise
 from pathlib import Path
 from textwrap import fill
 from typing import Any, TypeAlias
 
-from fitting import Format, Function, Real
+from fitting import Format, Real
 from mpmath import mp, mpf
 
 Constants: TypeAlias = dict[str, Any]  # an int, a Real, a list of Reals, or a tuple of words
@@ -123,13 +124,20 @@ def inverse_turn_words() -> tuple[int, ...]:
 
 def trigonometric(t: Format) -> Constants:
     def row(half_turns: Real) -> list[Real]:
-        sine, cosine = t.split(mp.sinpi(half_turns)), t.split(mp.cospi(half_turns))
-        lean = mp.chop(mp.atan2(sine[0], cosine[0]) - half_turns * mp.pi, 1e-50)
-        return [sine[0], cosine[0], sine[1], cosine[1], t.round(lean)]
+        """Shifts are multiples of the reduced angle's last place, so they subtract exactly."""
+        for count in range(10**5):
+            shift = count**3 * 7919 % t.pick(2**17, 2**34) * t.last_place(step / 2)  # scattered
+            turned = half_turns + shift / mp.pi
+            values = [mp.sinpi(turned), mp.cospi(turned)]
+            if all(abs(t.split(x)[1]) <= 0.03 * t.last_place(x) for x in values):
+                return [*map(t.round, values), shift]
+        raise ArithmeticError("no angle has a sine and cosine so close to floats")
 
     step = mp.pi / t.entries
     first, second = t.split(step)
-    reach = (0, step / 2 + t.pick(0.007, 1e-6))  # near TRIG_LIMIT, the nearest step may be missed
+    rows = [row(mpf(j) / t.entries) for j in range(t.entries)]
+    # Near TRIG_LIMIT, the nearest step may be missed.
+    reach = (0, step / 2 + max(shift for _, _, shift in rows) + t.pick(0.007, 1e-6))
     return {
         "TRIG_LIMIT": mpf(2) ** t.pick(17, 32),
         "INV_TURN_BITS": inverse_turn_words(),
@@ -137,7 +145,7 @@ def trigonometric(t: Format) -> Constants:
         "STEP_1": first,
         "STEP_2": second,
         "STEP_3": t.round(step - first - second),
-        "TRIG_TABLE": t.table(row(mpf(j) / t.entries) for j in range(t.entries)),
+        "TRIG_TABLE": t.table(rows),
         "SIN_POLY": t.fit(mp.sin, lambda x: x, (3, 2), reach, 0.3),
         "COS_POLY": t.fit(mp.cos, lambda x: 1, (2, 2), reach),
         "TAN_POLY": t.fit(mp.tan, lambda x: x, (3, 2), reach, 0.3),
@@ -145,15 +153,30 @@ def trigonometric(t: Format) -> Constants:
 
 
 def inverse_trigonometric(t: Format) -> Constants:
-    n, places = t.entries, t.precision - 2
+    """The arctangents are multiples of pi's last place, so they subtract from it exactly."""
+    places, row_bits = t.precision - 2, max(1, t.table_bits - 3)
+    binades = t.entries >> row_bits
+    edges = [binade_point(j, 2**row_bits) / 2 ** (binades // 2) for j in range(t.entries)]
+    near = [0, *(0.6 * a + 0.4 * b for a, b in pairwise(edges[1:])), 2 * edges[-1]]
+    rows = [t.exact_point(mp.atan, mp.tan, c, mpf(2) ** -places) for c in near]
+    turn = (binades // 2 + 1) << row_bits  # the exponent's bias rotates the table
     return {
         **pair("HALF_PI", t.split(mp.pi / 2, places)),
         "ASIN_POLY": t.fit(mp.asin, lambda x: x, (3, 2), (0, 0.5), 0.3),
-        "ATAN_SATURATED": mpf(2) ** (t.precision + 6),
-        "ATAN_LAST_ROW": general(t)["TABLE_ROUNDER"] + 1 - mpf(1) / n,
-        "ATAN_TABLE": t.table(t.split(mp.atan(mpf(j) / n), places) for j in range(n)),
-        "ATAN_POLY": t.fit(mp.atan, lambda x: x, (3, 2), (0, 1.01 / (2 * n - 1))),
+        "ATAN_ROW_BITS": row_bits,
+        "ATAN_FIRST": edges[0],
+        "ATAN_LAST": edges[-1],
+        "ATAN_TABLE": t.table(rows[turn:] + rows[:turn]),
+        "ATAN_POLY": t.fit(
+            mp.atan, lambda x: x, (3, 2), (0, 1.01 * max(edges[1], 0.3 / 2**row_bits)), 0.1
+        ),
     }
+
+
+def binade_point(j: int, per_binade: int) -> Real:
+    """Points from 1 up that are evenly spaced in a float's bits."""
+    binade, part = divmod(j, per_binade)
+    return 2**binade * (1 + mpf(part) / per_binade)
 
 
 def piecewise(t: Format) -> Constants:
@@ -161,27 +184,18 @@ def piecewise(t: Format) -> Constants:
         padding = [[0] * len(rows[0])] * (t.entries - len(rows))
         return {f"{name}_COLUMNS": len(rows[0]), f"{name}_TABLE": t.table(rows + padding)}
 
-    def intervals(point: Function, end: Real) -> list[tuple[Real, Real, Real]]:
-        spans = [(point(j), point(max(0, j - 0.5)), point(j + 0.5)) for j in range(t.entries)]
-        return [span for span in spans if span[1] <= end]
-
-    def tanh_point(j: Real) -> Real:
-        """Evenly spaced in the bits of x + 1."""
-        binade, part = divmod(j, t.entries // 4)
-        return 2**binade * (1 + mpf(part) / (t.entries // 4)) - 1
-
     erf_end, tanh_end = mpf(t.pick(3.9375, 5.9375)), mpf(t.pick(9.25, 20))
-    # Short, so that its multiples are exact.
-    width = mp.ceil(erf_end / (t.entries - 0.5) * 1024 + 0.01) / 1024
+    density = t.round((t.entries - 0.51) / erf_end)
+    erf_edges = [0, *((j + 0.5) / density for j in range(t.entries))]
+    tanh_edges = [binade_point(j, t.entries // 4) - 1 for j in range(t.entries)]
+    tanh_edges = [*(x for x in tanh_edges if x < tanh_end), tanh_end]
     single = t.pick(True, False)  # float64 takes tanh from expm1, and never reads that table
-    tanh = t.pieces(mp.tanh, intervals(tanh_point, tanh_end)) if single else [[0]]
     return {
         "ERF_SATURATED": erf_end,
-        "ERF_WIDTH": width,
-        "ERF_DENSITY": t.round(1 / width),
-        **table("ERF", t.pieces(mp.erf, intervals(lambda j: j * width, erf_end))),
+        "ERF_DENSITY": density,
+        **table("ERF", t.pieces(mp.erf, mp.erfinv, erf_edges)),
         "TANH_SATURATED": tanh_end,
-        **table("TANH", tanh),
+        **table("TANH", t.pieces(mp.tanh, mp.atanh, tanh_edges) if single else [[0]]),
     }
 
 

@@ -50,12 +50,12 @@ cdef extern from * nogil:
     const real HALF_PI_HI
     const real HALF_PI_LO
     const real *ASIN_POLY
-    const real ATAN_SATURATED
-    const real ATAN_LAST_ROW
+    const int ATAN_ROW_BITS
+    const real ATAN_FIRST
+    const real ATAN_LAST
     const real *ATAN_TABLE
     const real *ATAN_POLY
     const real ERF_SATURATED
-    const real ERF_WIDTH
     const real ERF_DENSITY
     const int ERF_COLUMNS
     const real *ERF_TABLE

@@ -39,11 +39,8 @@ cdef V sinh_rare(V x, V y, M lanes) noexcept nogil:
 
 cdef inline V tanh_by_pieces(V a) noexcept nogil:
     """The intervals are evenly spaced in the bits of 2 a + 2: a quarter of the table per binade."""
-    cdef int dropped = FRACTION_BITS - TABLE_BITS + 2
-    cdef U index = (bits(mad(a, 2, 2)) + ((<word>1 << dropped - 1) - 1)) >> dropped
-    cdef V r = a - mad(from_bits(index << dropped), 0.5, -1)
-    cdef Pair result = piece(TANH_TABLE, TANH_COLUMNS, index, r)
-    return result.hi + result.lo
+    cdef U index = bits(mad(a, 2, 2)) >> (FRACTION_BITS - TABLE_BITS + 2)
+    return piece(TANH_TABLE, TANH_COLUMNS, index, a)
 
 
 cdef inline V tanh_by_expm1(V a) noexcept nogil:

@@ -1,8 +1,8 @@
 # sin, cos and tan.
 #
 # |x| = k steps + r, with the step in three floats and r as a pair; past TRIG_LIMIT, with as many
-# bits of pi as x needs. The table holds the sine and cosine of each step of a half turn, and the
-# addition formulas do the rest.
+# bits of pi as x needs. The table has a row for each step of a half turn, shifted a little to where
+# the sine and cosine are both all but exactly floats. The addition formulas do the rest.
 
 from libc.string cimport memcpy
 
@@ -10,7 +10,7 @@ cdef extern from *:
     ctypedef unsigned long long uint128 "unsigned __int128"
 
 cdef enum:  # the table's columns
-    SINE, COSINE, SINE_LO, COSINE_LO, LEAN
+    SINE, COSINE, SHIFT
 
 cdef struct Angle:
     U steps  # k, in the lowest bits
@@ -24,7 +24,7 @@ cdef inline Angle reduce_near(V x, int extra_steps, M *rare) noexcept nogil:
     cdef Pair second = exact_product(k, splat(-STEP_2))
     cdef Angle angle
     angle.steps = bits(z)
-    angle.r = ordered_sum(fused(k, -STEP_1, a), second.hi)
+    angle.r = ordered_sum(fused(k, -STEP_1, a) - entry(TRIG_TABLE, angle.steps, SHIFT), second.hi)
     angle.r.lo += mad(k, -STEP_3, second.lo)
     rare[0] = less(TRIG_LIMIT, a)
     return angle
@@ -72,8 +72,9 @@ cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
     cdef V step = load(parts[1]) + not_finite
     cdef Angle angle
     angle.steps = bits(load(parts[0]) + (ROUNDER + extra_steps))
-    angle.r = exact_product(step, splat(STEP_1))
-    angle.r.lo += mad(step, STEP_2, load(parts[2]) * STEP_1)
+    cdef Pair r = exact_product(step, splat(STEP_1))
+    angle.r = exact_sum(r.hi, -entry(TRIG_TABLE, angle.steps, SHIFT))
+    angle.r.lo += r.lo + mad(step, STEP_2, load(parts[2]) * STEP_1)
     return angle
 
 
@@ -86,22 +87,17 @@ cdef inline V sine_of(Angle angle) noexcept nogil:
     cdef V curve = mad(
         cosine * r, polynomial(square, SIN_POLY), sine * polynomial(square, COS_POLY)
     )
-    cdef V lows = mad(
-        entry(TRIG_TABLE, angle.steps, COSINE_LO), r, entry(TRIG_TABLE, angle.steps, SINE_LO)
-    )
-    cdef V result = line.hi + mad(square, curve, mad(cosine, angle.r.lo, lows) + line.lo)
+    cdef V result = line.hi + mad(square, curve, mad(cosine, angle.r.lo, line.lo))
     return times_sign(result, from_bits(angle.steps << (SIGN_SHIFT - TABLE_BITS)))
 
 
 cdef inline V tangent_of(Angle angle) noexcept nogil:
-    """(s + c tan r) / (c - s tan r). LEAN is the angle by which rounding turned (c, s)."""
+    """(s + c tan r) / (c - s tan r)."""
     cdef V r = angle.r.hi
     cdef V sine = entry(TRIG_TABLE, angle.steps, SINE)
     cdef V cosine = entry(TRIG_TABLE, angle.steps, COSINE)
     cdef V square = r * r
-    cdef V excess = mad(
-        square * r, polynomial(square, TAN_POLY), angle.r.lo - entry(TRIG_TABLE, angle.steps, LEAN)
-    )
+    cdef V excess = mad(square * r, polynomial(square, TAN_POLY), angle.r.lo)
     cdef Pair above = exact_mad(cosine, r, sine)
     cdef Pair below = exact_mad(-sine, r, cosine)
     above.lo = mad(cosine, excess, above.lo)
