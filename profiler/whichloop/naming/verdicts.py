@@ -93,5 +93,5 @@ def _replay(call: InnerCall | ProductCall) -> Verdict:
 
     try:
         return replay(call)
-    except (ArithmeticError, ValueError, TypeError, ImportError, MemoryError, OSError) as error:
+    except Exception as error:  # A loop may raise anything. Only a lost worker is a failure.
         return Verdict(note=f"replaying failed: {error}")
