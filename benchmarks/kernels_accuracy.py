@@ -107,6 +107,7 @@ def hard_cases(name: str, dtype: DTypeLike) -> Arguments:
         [
             np.ldexp(1.0, np.arange(info.minexp - info.nmant, info.maxexp, info.maxexp // 128)),
             np.arange(400) / 128,
+            np.arange(400) / 100 * limits[1],
             np.arange(80) * np.log(2) / 32,
             np.array(quarter_turns) * np.pi / 2,
             [*abs(np.log(limits)), *abs(np.log2(limits)), np.log(limits[0]) + np.log(2)],

@@ -29,7 +29,7 @@ def random_places(pairs: int) -> list[Floats]:
 
 
 def main() -> None:
-    for pairs in (10_000, 1_000_000):
+    for pairs in (10_000, 100_000, 1_000_000):
         places = random_places(pairs)
         best = [np.inf, np.inf]
         for _ in range(5):

@@ -1,11 +1,9 @@
-# softmax and log_softmax. Every row goes through the same contiguous code, so the order of its sum,
-# and hence its result, is the same in any layout.
-
-from libc.stdlib cimport free, malloc
+# softmax and log_softmax. Vectors run along a row or, where rows lie side by side, across them.
+# Both ways add in the same order, so the result is the same in any layout: a sum for each position
+# modulo LANES, folded in halves, for one BLOCK at a time; and those partial sums as a pair.
 
 cdef enum:
-    TILE = 16  # rows that are gathered together, to use the whole of each cache line
-    STRIP = 256  # columns of a tile that are copied together
+    ABREAST = 16  # vectors of rows that lie side by side and are taken together
 
 
 cdef inline V exp_below_one(V x) noexcept nogil:
@@ -16,6 +14,20 @@ cdef inline V exp_below_one(V x) noexcept nogil:
         x = at_least(x, -EXP_SATURATED)
         return choose(far, unscale_widely(exp_scaled(x, x, False), x), result)
     return result
+
+
+cdef inline void accumulate(Pair *total, V part) noexcept nogil:
+    cdef Pair exact = exact_sum(total.hi, part)
+    total[0] = Pair(exact.hi, total.lo + exact.lo)
+
+
+cdef inline V normaliser(bint logarithm, Pair total) noexcept nogil:
+    """The total is at least 1, or NaN."""
+    cdef V whole = total.hi + total.lo
+    cdef M unused
+    if logarithm:
+        return choose(less(0, whole), log_core(whole, whole, &unused), whole)
+    return 1 / whole
 
 
 cdef inline void softmax_row(
@@ -31,17 +43,19 @@ cdef inline void softmax_row(
 
     last -= top
     cdef V last_terms = choose(live, exp_below_one(choose(live, last, 0)), 0)
-    cdef double total = sum_of_lanes(last_terms)
-    for start from 0 <= start < whole by BLOCK:  # short partial sums keep float32's error small
+    cdef Pair total = Pair(splat(0), splat(0))
+    for start from 0 <= start < n by BLOCK:
         sums = splat(0)
         for i from start <= i < min(start + BLOCK, whole) by LANES:
             terms = exp_below_one(load(x + i) - top)
             sums += terms
             if not logarithm:
                 store(out + i, terms)
-        total += sum_of_lanes(sums)
+        if start + BLOCK >= n:
+            sums += last_terms
+        accumulate(&total, splat(sum_of_lanes(sums)))
 
-    cdef real norm = log(total) if logarithm else 1 / total
+    cdef V norm = normaliser(logarithm, total)
     if logarithm:
         for i from 0 <= i < whole by LANES:
             store(out + i, load(x + i) - top - norm)
@@ -50,6 +64,59 @@ cdef inline void softmax_row(
         for i from 0 <= i < whole by LANES:
             store(out + i, load(out + i) * norm)
         store_lanes(out + whole, live, last_terms * norm)
+
+
+cdef inline V fold(V *sums, Py_ssize_t used) noexcept nogil:
+    """What sum_of_lanes() does within a vector, across the first `used` of LANES vectors."""
+    cdef Py_ssize_t half = LANES // 2, i
+    while half:
+        for i in range(min(used, 2 * half) - half):
+            sums[i] += sums[i + half]
+        half //= 2
+    return sums[0]
+
+
+cdef void softmax_abreast(bint logarithm, const Rows *rows) noexcept nogil:
+    """For up to ABREAST vectors of rows, whose i-th elements are contiguous."""
+    cdef V tops[ABREAST]
+    cdef V norms[ABREAST]
+    cdef V sums[ABREAST][LANES]
+    cdef Pair totals[ABREAST]
+    cdef Py_ssize_t count = rows.count, vectors = (count + LANES - 1) // LANES, start, end, i, v
+    cdef const real *x
+    cdef real *out
+    cdef V terms
+    for v in range(vectors):
+        tops[v], totals[v] = splat(-<real>INFINITY), Pair(splat(0), splat(0))
+    for i in range(rows.n):
+        x = <real *>(rows.x + i * rows.x_step)
+        for v in range(vectors):
+            tops[v] = at_least(load_some(x + v * LANES, count - v * LANES, 0), tops[v])
+
+    for start from 0 <= start < rows.n by BLOCK:
+        end = min(start + BLOCK, rows.n)
+        for i in range(start, end):
+            x, out = <real *>(rows.x + i * rows.x_step), <real *>(rows.out + i * rows.out_step)
+            for v in range(vectors):
+                terms = exp_below_one(load_some(x + v * LANES, count - v * LANES, 0) - tops[v])
+                if not logarithm:
+                    store_some(out + v * LANES, count - v * LANES, terms)
+                if i >= start + LANES:
+                    terms += sums[v][i % LANES]
+                sums[v][i % LANES] = terms
+        for v in range(vectors):
+            accumulate(&totals[v], fold(sums[v], end - start))
+
+    for v in range(vectors):
+        norms[v] = normaliser(logarithm, totals[v])
+    for i in range(rows.n):
+        x, out = <real *>(rows.x + i * rows.x_step), <real *>(rows.out + i * rows.out_step)
+        for v in range(vectors):
+            if logarithm:
+                terms = load_some(x + v * LANES, count - v * LANES, 0) - tops[v] - norms[v]
+            else:
+                terms = load_some(out + v * LANES, count - v * LANES, 0) * norms[v]
+            store_some(out + v * LANES, count - v * LANES, terms)
 
 
 cdef void softmax_rows(bint logarithm, const Rows *rows) noexcept nogil:
@@ -62,60 +129,3 @@ cdef void softmax_rows(bint logarithm, const Rows *rows) noexcept nogil:
             softmax_row(True, x, out, rows.n)
         else:
             softmax_row(False, x, out, rows.n)
-
-
-cdef void gather_rows(const Rows *rows) noexcept nogil:
-    """Copy x, which is not contiguous, to a contiguous `out`, a strip of columns at a time."""
-    cdef Py_ssize_t start, row
-    for start from 0 <= start < rows.n by STRIP:
-        for row in range(rows.count):
-            gather(
-                <real *>(rows.out + row * rows.out_row) + start,
-                rows.x + row * rows.x_row + start * rows.x_step,
-                rows.x_step, min(<Py_ssize_t>STRIP, rows.n - start),
-            )
-
-
-cdef void scatter_rows(const Rows *rows) noexcept nogil:
-    """Copy a contiguous x to `out`."""
-    cdef Py_ssize_t start, row
-    for start from 0 <= start < rows.n by STRIP:
-        for row in range(rows.count):
-            scatter(
-                <real *>(rows.x + row * rows.x_row) + start,
-                rows.out + row * rows.out_row + start * rows.out_step,
-                rows.out_step, min(<Py_ssize_t>STRIP, rows.n - start),
-            )
-
-
-cdef void softmax_tile(bint logarithm, Rows tile, char *scratch, Py_ssize_t pitch) noexcept nogil:
-    """Work in `scratch` if there is any, else in the output, which is then contiguous."""
-    cdef Rows work = tile
-    if scratch != NULL:
-        work.out, work.out_row = scratch, pitch
-    if work.x_step != sizeof(real):
-        gather_rows(&work)
-        work.x, work.x_row = work.out, work.out_row
-    softmax_rows(logarithm, &work)
-    if scratch != NULL:
-        tile.x, tile.x_row = scratch, pitch
-        scatter_rows(&tile)
-
-
-cdef int softmax(bint logarithm, const Rows *rows) noexcept nogil:
-    # Rows of a power of two bytes would compete for the same cache sets.
-    cdef Py_ssize_t pitch = (rows.n + LANES) * sizeof(real), first
-    cdef char *scratch = NULL
-    cdef Rows tile = rows[0]
-    if rows.out_step != sizeof(real):
-        scratch = <char *>malloc(min(<Py_ssize_t>TILE, rows.count) * pitch)
-        if scratch == NULL:
-            return -1
-    cdef unsigned flags = read_flags()
-    for first from 0 <= first < rows.count by TILE:
-        tile.x, tile.out = rows.x + first * rows.x_row, rows.out + first * rows.out_row
-        tile.count = min(<Py_ssize_t>TILE, rows.count - first)
-        softmax_tile(logarithm, tile, scratch, pitch)
-    restore_flags(flags)
-    free(scratch)
-    return 0

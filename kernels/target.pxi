@@ -19,6 +19,7 @@ include "functions/arctangent.pxi"
 include "sweep.pxi"
 include "strides.pxi"
 include "softmax.pxi"
+include "tiles.pxi"
 
 
 cdef Py_ssize_t exp_sweep(const Run *run, Backlog *backlog) noexcept nogil:

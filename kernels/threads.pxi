@@ -38,7 +38,7 @@ cdef inline bint independent(const Span *span, const char *source, Py_ssize_t st
     cdef const char *source_end = source + (span.n - 1) * step
     cdef const char *out_end = span.out + (span.n - 1) * span.out_step
     return (
-        (source == span.out and step == span.out_step != 0)
+        (source == span.out and step == span.out_step)
         or max(source, source_end) < min(<const char *>span.out, out_end)
         or max(<const char *>span.out, out_end) < min(source, source_end)
     )
@@ -46,7 +46,7 @@ cdef inline bint independent(const Span *span, const char *source, Py_ssize_t st
 
 cdef inline bint can_share(const Span *span) noexcept nogil:
     return (
-        thread_count > 1 and span.n >= 2 * LEAST_SHARE
+        thread_count > 1 and span.n >= 2 * LEAST_SHARE and span.out_step != 0
         and independent(span, span.x, span.x_step) and independent(span, span.y, span.y_step)
     )
 

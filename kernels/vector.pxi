@@ -10,6 +10,7 @@ cdef extern from "vector/vector.h" nogil:
 
     enum:
         SINGLE
+        HAS_FMA
         LANES
         GROUP                           # vectors that the hot loop takes at once: 2 or 4
         VECTOR_BYTES
@@ -26,7 +27,7 @@ cdef extern from "vector/vector.h" nogil:
     real lane(V a, int i)
     V reverse(V a)
     real max_of_lanes(V a)
-    real sum_of_lanes(V a)
+    real sum_of_lanes(V a)              # adds the upper half to the lower, again and again
 
     V load(const real *p)
     V load_strided(const char *p, Py_ssize_t step)

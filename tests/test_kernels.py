@@ -55,6 +55,11 @@ def test_against_arbitrary_precision(name, dtype, target):
             assert abs(getattr(mpmath, name)(float(x)) - float(result)) <= np.spacing(abs(result))
 
 
+def test_erf_of_values_about_the_least_normal(dtype):
+    x = np.random.default_rng(0).uniform(0, 4, 4000).astype(dtype) * np.finfo(dtype).smallest_normal
+    assert max(accuracy["worst_errors"]("erf", [(x,)], TARGETS).values())[0] <= 1
+
+
 def test_results_that_are_floats_come_out_exactly(dtype, target):
     info = np.finfo(dtype)
     powers = np.arange(info.minexp - info.nmant, info.maxexp)

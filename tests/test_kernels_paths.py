@@ -116,15 +116,18 @@ def test_outputs_that_are_later_inputs(dtype, target):
 
 @each_dtype
 @pytest.mark.parametrize("ufunc", [kernels.softmax, kernels.log_softmax])
-def test_softmax_is_the_same_in_any_layout(ufunc, dtype, target):
-    x = values(37 * 300, dtype).reshape(37, 300) * 20
+@pytest.mark.parametrize("shape", [(300, 1), (300, 3), (5, 16), (37, 23), (4, 512), (19, 1030)])
+def test_softmax_is_the_same_in_any_layout(shape, ufunc, dtype, target):
+    x = values(np.prod(shape), dtype, 0.001).reshape(shape) * 5
     expected = ufunc(x)
-    assert_array_equal(ufunc(x.T.copy(), axis=0), expected.T)
+    for out in None, np.empty(shape[::-1], dtype), np.empty((*shape[::-1], 2), dtype)[..., 0]:
+        assert_array_equal(ufunc(x.T.copy(), axis=0, out=out), expected.T)
+    assert_array_equal(ufunc(x.T.repeat(2, axis=1)[:, ::2], axis=0), expected.T)
     assert_array_equal(ufunc(x.repeat(2, axis=1)[:, ::2]), expected)
     assert_array_equal(ufunc(x, out=np.empty_like(x)[:, ::-1]), expected)
     assert_array_equal(ufunc(x[3]), expected[3])
     assert_array_equal(ufunc(np.broadcast_to(x[0, 0], 50)), ufunc(np.full(50, x[0, 0])))
-    for y in np.asfortranarray(x), x:
+    for y in x.copy("F"), x:
         assert_array_equal(ufunc(y, out=y), expected)
 
 

@@ -12,6 +12,7 @@
 #endif
 
 #define GROUP 4
+#define HAS_FMA 1
 typedef BY_TYPE(__mmask16, __mmask8) M;
 
 #define v_mad OP(fmadd)
@@ -23,7 +24,6 @@ typedef BY_TYPE(__mmask16, __mmask8) M;
 #define lane_set(mask) ((unsigned)(mask))
 #define no_lanes() ((M)0)
 #define max_of_lanes OP(reduce_max)
-#define sum_of_lanes OP(reduce_add)
 
 INLINE M v_less(V a, V b) { return COMPARE(a, b, _CMP_LT_OQ); }
 INLINE M v_differs(V a, V b) { return COMPARE(a, b, _CMP_NEQ_UQ); }

@@ -89,7 +89,10 @@ INLINE unsigned lane_set(M mask) {
 }
 #endif
 
-#ifndef v_fused
+#ifdef v_fused
+#define HAS_FMA 1
+#else
+#define HAS_FMA 0
 INLINE V v_mad(V a, V b, V c) { return a * b + c; }
 /* No fused multiply-add: form the product exactly, in a wider type or from half-width pieces. */
 INLINE V v_fused(V a, V b, V c) {
@@ -145,10 +148,4 @@ INLINE real max_of_lanes(V a) {
     real largest = a[0];
     for (int i = 1; i < LANES; i++) largest = a[i] > largest ? a[i] : largest;
     return largest;
-}
-
-INLINE real sum_of_lanes(V a) {
-    real sum = a[0];
-    for (int i = 1; i < LANES; i++) sum += a[i];
-    return sum;
 }

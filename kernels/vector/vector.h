@@ -125,6 +125,13 @@ INLINE V v_horner(V x, const real *c, int terms) {
     return sum;
 }
 
+INLINE real sum_of_lanes(V a) {
+#define PARTNER(i) a[i ^ half]
+#pragma GCC unroll 4
+    for (int half = LANES / 2; half; half /= 2) a += (V){EACH_LANE(PARTNER)};
+    return a[0];
+}
+
 INLINE V opaque(V a) {
     __asm__ volatile("" : "+m"(a) : : "memory");
     return a;

@@ -1,0 +1,1 @@
+kernels: object  # a capsule: see kernels/interface.pxd
