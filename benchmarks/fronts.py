@@ -1,5 +1,6 @@
 """What `whichloop run` adds to a short script, and how saving, loading and rendering scale."""
 
+import gc
 import statistics
 import subprocess
 import sys
@@ -27,6 +28,7 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 
 
 def seconds(work: Callable[[], object]) -> float:
+    gc.collect()  # or a step would pay for the garbage of the one before
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
@@ -77,18 +79,16 @@ def time_steps(profile: whichloop.Profile, folder: Path) -> dict[str, float]:
         "merge": lambda: whichloop.merge([profile, profile]),
         "compare": lambda: str(whichloop.compare(profile, profile)),
     }
-    return {name: seconds(step) for name, step in steps.items()}
+    return {name: min(seconds(step), seconds(step)) for name, step in steps.items()}
 
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         time_run(Path(name))
-        headers, columns = ["seconds"], []
+        headers, columns = ["seconds, best of 2"], []
         for scale in (1, 10):
             profile = record(scale)
             headers.append(f"{len(profile.loops):,} rows, {len(profile.data.events):,} events")
-            if scale == 1:
-                time_steps(profile, Path(name))  # imports
             columns.append(time_steps(profile, Path(name)))
     small, large = columns
     rows = [[step, small[step], large[step], large[step] / small[step]] for step in small]

@@ -56,6 +56,18 @@ def test_a_failing_cell_shows_both_the_profile_and_the_error(run):
     assert hooks["execute_result"]["text/plain"] == "0"
 
 
+def test_workers_are_followed_and_older_ones_are_noted(run):
+    run("import multiprocessing")
+    first = run("""
+        %%whichloop profile
+        pool = multiprocessing.get_context("fork").Pool(1)
+        pool.map(np.cos, [x] * 3);
+    """)
+    assert "<td>cos</td>" in first["display_data"]["text/html"]
+    second = run("%%whichloop\npool.map(np.cos, [x] * 3)\npool.terminate()")
+    assert "already running (1) are not traced" in second["display_data"]["text/plain"]
+
+
 def test_the_line_magic_and_a_wrong_option(run):
     assert "<td>sin</td>" in run("%whichloop np.sin(x[-2:] - 1)")["display_data"]["text/html"]
     assert "op, loop, line" in run("%%whichloop --by colour\nx")["stream"]["text"]

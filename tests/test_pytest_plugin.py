@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from fronts import calls, made_up, row
 
@@ -115,6 +116,14 @@ def test_each_check_passes_and_fails(run):
             "SKIPPED*whichloop cannot check this here*",
         ]
     )
+
+
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_astype_is_a_cast_if_it_changes_the_dtype(dtype):
+    with whichloop.trace() as profile:
+        np.ones(10).astype(dtype)
+    outcome = expecting.Expectation(no_casts=True).judge(profile.data)
+    assert len(outcome.failures) == (dtype is np.float32)
 
 
 def test_what_is_not_known_never_passes(monkeypatch):

@@ -15,6 +15,7 @@ _INT64 = 2**63 - 1
 _LARGEST = {int: _INT64, float: 1e30}
 # Every other number is at least 0.
 _LEAST = {"loops.calls": 1, "loops.operands.strides": -_INT64, "machine.cores": 1}
+_BATCH = 256  # rows, which then stay in the CPU's cache from one field to the next
 _BLAS_KEYS = {"internal_api", "num_threads"}
 
 
@@ -30,15 +31,9 @@ def data_of(profile: Profile) -> Recorded:
 def check(data: Recorded) -> None:
     """Raise a ValueError that names the field. The types are already known to be right."""
     for field in fields(data):
-        if field.name != "events":
+        if field.name not in ("loops", "events"):
             _check_range(field.name, [getattr(data, field.name)])
-    for field in fields(Loop):
-        counted = str(field.type).startswith("int")
-        if counted and sum(filter(None, map(attrgetter(field.name), data.loops))) > _INT64:
-            raise ValueError(f"the total of loops.{field.name} is out of range")
-    for operand in {each for loop in data.loops for each in loop.operands}:
-        if len(operand.shape) != len(operand.strides) or math.prod(operand.shape) > _INT64:
-            raise ValueError("loops.operands has a shape and strides that no array could have")
+    _check_loops(data.loops)
     if any(not each.keys() >= _BLAS_KEYS for each in data.machine.blas):
         raise ValueError(f"machine.blas lacks one of {', '.join(sorted(_BLAS_KEYS))}")
     if len(data.events):
@@ -48,8 +43,22 @@ def check(data: Recorded) -> None:
             _check_within(f"events.{name}", [column.min().item(), column.max().item()], most)
 
 
+def _check_loops(loops: list[Loop]) -> None:
+    totals = {field.name: 0 for field in fields(Loop) if str(field.type).startswith("int")}
+    for start in range(0, len(loops), _BATCH):
+        batch = loops[start : start + _BATCH]
+        _check_range("loops", batch)
+        for name in totals:
+            totals[name] += sum(filter(None, map(attrgetter(name), batch)))
+        for operand in chain.from_iterable(loop.operands for loop in batch):
+            if len(operand.shape) != len(operand.strides) or math.prod(operand.shape) > _INT64:
+                raise ValueError("loops.operands has a shape and strides that no array could have")
+    for name, total in totals.items():
+        _check_within(f"the total of loops.{name}", [total], _INT64)
+
+
 def _check_range(path: str, values: list[Any]) -> None:
-    """`values` are those of one field in all rows, which is much quicker than a row at a time."""
+    """`values` are those of one field in many rows, which is much quicker than a row at a time."""
     kinds = set(map(type, values))
     for kind in kinds - {str, bool, type(None)}:
         same: Any = values if len(kinds) == 1 else [each for each in values if type(each) is kind]

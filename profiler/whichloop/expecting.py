@@ -64,7 +64,7 @@ class Expectation:
         if self.uses_blas:
             self._judge_blas(told_apart, data, outcome)
         if self.no_casts:
-            cast = [loop for loop in told_apart if loop.cast]
+            cast = [loop for loop in told_apart if _converts(loop)]
             outcome.failures += _listed("expected no casts, but these converted operands", cast)
             hidden = [x for x in told_apart if x.kind in _UFUNC_KINDS and not x.signature]
             outcome.unseen += _listed("the dtypes that these worked in are not known", hidden)
@@ -109,6 +109,11 @@ def _sees_blas() -> bool:
     with trace(ring_size=1) as profile:
         square @ square
     return any(loop.blas for loop in profile.loops)
+
+
+def _converts(loop: Loop) -> bool:
+    dtypes = {each.dtype for each in loop.operands if each.is_array}
+    return bool(loop.cast) or (loop.op == "astype" and len(dtypes) > 1)
 
 
 def _is_on_objects(loop: Loop) -> bool:

@@ -6,7 +6,7 @@ Every pytest run loads this module, so all else is imported on use.
 from __future__ import annotations
 
 from argparse import ArgumentTypeError
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -79,21 +79,22 @@ class _Profiler:
         self._parts: list[Profile] = []
         self._lost: list[str] = []
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtestloop(self) -> Generator[None, object, object]:
+    @pytest.hookimpl(hookwrapper=True)  # the newer kind would fail to load in an old pytest
+    def pytest_runtestloop(self) -> Iterator[None]:
         from whichloop.processes.program import ProgramTrace
 
         if self._config.pluginmanager.has_plugin("dsession"):  # pytest-xdist's workers do the work
-            return (yield)
+            yield
+            return
         tracing = ProgramTrace()
-        try:
-            return (yield)
-        finally:
-            self._parts.append(tracing.finish())
-            if hasattr(self._config, "workeroutput"):
-                from whichloop.saving import dumps
+        yield
+        profile = tracing.finish()
+        if hasattr(self._config, "workeroutput"):
+            from whichloop.saving import dumps
 
-                self._config.workeroutput["whichloop"] = dumps(self._parts.pop().data)
+            self._config.workeroutput["whichloop"] = dumps(profile.data)
+        else:
+            self._parts.append(profile)
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:

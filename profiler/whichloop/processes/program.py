@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import multiprocessing
 import os
 import shutil
 import tempfile
@@ -21,9 +22,11 @@ class ProgramTrace:
     """Traces from its creation until `finish`, with the options of `trace`."""
 
     def __init__(self, **options: Any) -> None:
+        chosen = tempfile.tempdir
         fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
         self._folder = Path(tempfile.mkdtemp(prefix="whichloop-", dir=None if fits else "/tmp"))
-        tempfile.tempdir = None  # the program may yet set TMPDIR
+        tempfile.tempdir = chosen  # the program may yet set TMPDIR
+        self._older_workers = len(multiprocessing.active_children())
         self._follower = Follower(str(self._folder), options)
         self._patches = self._follower.install()
         self._follower.session.start()
@@ -32,7 +35,7 @@ class ProgramTrace:
         self._follower.session.stop()
         self._patches.close()
 
-    def finish(self, say: Callable[[str], object] = len) -> Profile:
+    def finish(self, say: Callable[[str], object] = lambda text: None) -> Profile:
         """Stop, and gather the workers' profiles. `say` is told what is being done."""
         self.stop()
         try:
@@ -59,6 +62,9 @@ class ProgramTrace:
             shutil.rmtree(self._folder, ignore_errors=True)
         profile = merge(parts) if len(parts) > 1 else parts[0]
         profile.data.notes += map(lost_worker, lost)
+        if self._older_workers:
+            count = self._older_workers
+            profile.data.notes.append(f"workers that were already running ({count}) are not traced")
         return profile
 
 
