@@ -26,7 +26,7 @@ rng = np.random.default_rng(0)
 
 
 def function_of(expression, names):
-    return eval(f"lambda {', '.join(names)}: {expression}", dict(vars(np)))
+    return eval(f"lambda {', '.join(names)}: {expression}", vars(np) | {"fft": np.fft})
 
 
 def with_buffers(expression, arrays):
@@ -179,17 +179,24 @@ def chain_rows(case):
     return compare(f"{case.dtype} {case.expression}", "chain", plain, variants)
 
 
-def parallel_rows(case, pool):
+def parallel_rows(case):
     works = [
         partial(function_of(each, "a"), (rng.random(case.shape) * 6 + 0.5).astype(case.dtype))
         for each in case.expressions
     ]
+    label = f"{case.dtype} {' | '.join(case.expressions)}"
+    cores = list(os.sched_getaffinity(0))
+
+    def pin():
+        """A core for each thread, as in the model. BLAS's own threads need them all."""
+        if "@" not in label:
+            os.sched_setaffinity(0, [cores.pop()])
 
     def threads():
         return [future.result() for future in [pool.submit(work) for work in works]]
 
-    label = f"{case.dtype} {' | '.join(case.expressions)}"
-    return compare(label, "parallel", lambda: [work() for work in works], {"threads": threads})
+    with ThreadPoolExecutor(len(cores), initializer=pin) as pool:
+        yield from compare(label, "parallel", lambda: [w() for w in works], {"threads": threads})
 
 
 def report(rows):
@@ -214,12 +221,7 @@ def main():
         )
     if options.only != "chains":
         cases = getattr(fusion_cases, f"{prefix}PARALLEL")
-        cores = list(os.sched_getaffinity(0))
-        # Each thread has its own core, as in the model's assignment.
-        with ThreadPoolExecutor(
-            len(cores), "", lambda: os.sched_setaffinity(0, [cores.pop()])
-        ) as pool:
-            report([row for case in cases for row in parallel_rows(case, pool)])
+        report([row for case in cases for row in parallel_rows(case)])
 
 
 if __name__ == "__main__":

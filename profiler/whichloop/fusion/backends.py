@@ -19,6 +19,7 @@ USUAL_EXCESS = 1.3  # A recorded time may exceed the model's by this much and st
 NEVER_REUSED = 32 << 20  # From this size on, glibc returns each freed block to the system.
 
 BLOCKED_OP = 1.15  # Between its turns, other ops push its operands out of the nearest cache.
+BLOCKED_STREAM = 1.2  # Prefetching starts anew in each block.
 NUMEXPR_CALL = 30  # in NumPy's dispatches
 NUMEXPR_OP = 0.9  # an element of arithmetic, in elements of NumPy's scalar loop
 NUMEXPR_WHERE = 2.0
@@ -79,7 +80,7 @@ class ChainModel:
         }
 
     def _in_numpy(self, cost: Cost, working_set: float) -> float:
-        return max(cost.compute, cost.moved * self.rates.stream(working_set))
+        return max(cost.compute, cost.traffic * self.rates.stream(working_set))
 
     def _working_set(self, temporaries: int) -> float:
         largest = max(cost.written for cost in self.costs)
@@ -122,7 +123,8 @@ class ChainModel:
         blocks = math.ceil(self.elements / BLOCK_ELEMENTS)
         written = sum(self.costs[i].written for i in self.kept)
         # Only the first op of a block waits for memory, and the block's result is copied out.
-        traffic = self._stream(self.kept) + (written - self.inputs / 2) * self.rates.stream(0)
+        traffic = BLOCKED_STREAM * self._stream(self.kept)
+        traffic += (written - self.inputs / 2) * self.rates.stream(0)
         calls = blocks * (len(self.costs) + 3) * self.rates.dispatch
         faults = self._first_touch(self.kept, self.rates.huge_touch)
         compute = BLOCKED_OP * sum(cost.compute for cost in self.costs)

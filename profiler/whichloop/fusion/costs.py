@@ -61,6 +61,12 @@ class Cost:
     def moved(self) -> float:
         return sum(self.read) + self.written
 
+    @property
+    def traffic(self) -> float:
+        """`moved`, in the calibration's terms. Memory is fetched before it is written, unless the
+        op works in place, so the calibration's loop moves four arrays for the three it counts."""
+        return 0.75 * (self.moved + (0 if self.loop.overlap else self.written))
+
 
 def classify(loop: Loop) -> str:
     arrays = [each for each in loop.operands if each.is_array]

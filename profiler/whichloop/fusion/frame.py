@@ -18,6 +18,7 @@ from whichloop.fusion.groups import Groups, find_groups
 from whichloop.fusion.scheduling import schedule
 
 LEAST_SPEEDUP = 1.3  # to be recommended, given the model's error
+MOST_FORK_NS = 200_000  # A calibration on a busy machine must not hide groups.
 LEAST_SHARE = 0.001  # of the time in ops
 
 COLUMNS = {
@@ -57,7 +58,7 @@ def _candidates(data: Recorded, cores: int) -> Iterator[list[dict[str, Any]]]:
     for steps in threads_of(data):
         in_ring.update(step.row for step in steps)
         chains += find_chains(steps, costs)
-        sets += find_groups(steps, costs, 2 * rates.handoff)
+        sets += find_groups(steps, costs, min(2 * rates.handoff, MOST_FORK_NS))
     least_ms = LEAST_SHARE * data.op_ms
 
     def describe(kind: str, rows: Sequence[int], count: int) -> dict[str, Any]:

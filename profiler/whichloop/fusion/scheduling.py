@@ -11,6 +11,7 @@ from whichloop.fusion.groups import Groups
 RELEASES_GIL = 500  # elements, above which NumPy lets other threads run during a loop
 THREADED_FLOPS = 1e6  # in one BLAS call; smaller ones run on one thread
 GIL_HANDOFF = 0.25  # in handoffs to a pool: waking a thread that waits for the GIL
+_HOLD_THE_GIL = ("array", "asarray", "asanyarray", "tolist", "fromiter", "loadtxt", "strings")
 
 
 @dataclass(slots=True, frozen=True)
@@ -39,7 +40,7 @@ def schedule(groups: Groups, costs: Sequence[Cost], rates: Rates, cores: int) ->
     busy = min(held * (workers - 1) / now, 1) if now else 1
     waking = len(everything) * busy * GIL_HANDOFF * rates.handoff
     # All cores share the path to main memory, and the last cache with it.
-    moved = sum(cost.moved for cost in everything if cost.kind != "other")
+    moved = sum(cost.traffic for cost in everything if cost.kind != "other")
     largest = sorted(max(cost.moved for cost in group) for group in members)
     in_memory = rates.stream(sum(largest[-workers:])) / rates.stream(float("inf"))
     faults = sum(cost.faults for cost in everything)
@@ -98,6 +99,3 @@ def _with_gil(cost: Cost, rates: Rates) -> float:
     holds |= loop.op.endswith(".at") or loop.op in _HOLD_THE_GIL
     holds |= cost.elements <= RELEASES_GIL and not loop.blas
     return cost.now if holds else min(cost.now, 4 * rates.dispatch)
-
-
-_HOLD_THE_GIL = ("array", "asarray", "asanyarray", "tolist", "fromiter", "loadtxt", "strings")
