@@ -143,6 +143,11 @@ def test_compilers_lose_where_numpy_has_vector_functions():
     assert not frame.recommended.any()
 
 
+def test_a_function_that_was_not_measured_is_not_assumed_to_fuse_well():
+    frame = chain(["exp", "log"], ms=0.9, ran="simd512")
+    assert frame.speedup["numexpr"] < 0.5 and frame.speedup["numba"] < 0.5
+
+
 def test_time_lost_to_a_busy_machine_is_no_gain():
     frame = chain(["exp", "log"], ms=20, rates={"cached": 0.8, "libm": 4})
     assert frame.speedup["numexpr"] < 1 and not frame.recommended.any()

@@ -147,6 +147,14 @@ def test_measuring_leaves_the_programs_values_alone_and_out_of_the_file(tmp_path
     assert str(value)[:10] not in (tmp_path / "run.json").read_text()
 
 
+def test_like_operands_on_another_line_are_measured_for_themselves(monkeypatch):
+    monkeypatch.setattr(measuring, "LEAST_SHARE", 0)
+    with whichloop.trace() as profile:
+        ARRAYS["x"] ** 3.0
+        ARRAYS["x"] ** 1.7
+    assert ["multiply" in loop.rates for loop in profile.loops] == [True, False]
+
+
 def test_the_calibration_is_cached_and_a_damaged_file_is_replaced(tmp_path, monkeypatch):
     calls = []
     monkeypatch.setattr(measuring, "user_cache_path", lambda name: tmp_path / name)

@@ -20,6 +20,7 @@ NEVER_REUSED = 32 << 20  # From this size on, glibc returns each freed block to 
 
 BLOCKED_OP = 1.15  # Between its turns, other ops push its operands out of the nearest cache.
 BLOCKED_STREAM = 1.2  # Prefetching starts anew in each block.
+UNMEASURED_FUNCTION = 8  # its scalar time over its vector time, erring toward no change
 NUMEXPR_CALL = 30  # in NumPy's dispatches
 NUMEXPR_OP = 0.9  # an element of arithmetic, in elements of NumPy's scalar loop
 NUMEXPR_WHERE = 2.0
@@ -42,7 +43,7 @@ _SLOW_ARITHMETIC = ("divide", "reciprocal", "sqrt")  # bound by the divider, fus
 _WIDENED = {"scalar": 0.2, "simd128": 0.3, "simd256": 0.6}  # their time at the full width
 _SINGLE_INSTRUCTIONS = _NUMEXPR_ARITHMETIC | {
     *("absolute", "fabs", "maximum", "minimum", "fmax", "fmin", "clip", "sign", "isnan", "floor"),
-    *("ceil", "rint", "trunc", "sqrt"),
+    *("ceil", "rint", "trunc", "sqrt", "conjugate", "isinf", "isfinite", "logical_xor"),
 }
 
 
@@ -131,10 +132,15 @@ class ChainModel:
         return compute + max(traffic, 0) + faults + calls
 
     def _function(self, cost: Cost) -> float | None:
-        """The time of the C library's function, if compilers would call it for this op."""
-        if "multiply" in cost.loop.rates or "libm" not in cost.loop.rates:
+        """The time of the scalar function, if compilers would call one for this op."""
+        loop = cost.loop
+        if "multiply" in loop.rates or cost.kind == "reduction":
             return None
-        return cost.loop.rates["libm"] * cost.elements
+        if "libm" in loop.rates:
+            return loop.rates["libm"] * cost.elements
+        if loop.op in _SINGLE_INSTRUCTIONS:
+            return None
+        return cost.compute * (1 if loop.ran == "scalar" else UNMEASURED_FUNCTION)
 
     def _numexpr(self) -> float:
         """An interpreter of scalar loops over small blocks. What it lacks stays with NumPy."""
@@ -176,11 +182,9 @@ class ChainModel:
                 total += cost.elements * rates.scalar * NUMBA_REDUCTION
             elif op in _SLOW_ARITHMETIC:
                 total += cost.compute * (2 if scalar else _WIDENED.get(str(cost.loop.ran), 1))
-            elif op in _SINGLE_INSTRUCTIONS or "multiply" in cost.loop.rates:
+            else:
                 vector = rates.vector * NUMBA_VECTOR_OP * cost.written / 8
                 total += cost.elements * rates.scalar * NUMBA_SCALAR_OP if scalar else vector
-            else:
-                total += cost.compute
             slices = [each for each in inputs_of(cost.loop) if each.shape and not is_dense(each)]
             total += sum(map(bytes_of, slices)) * rates.stream(0)  # A stencil loads each again.
         # Its allocator, unlike NumPy's, does not ask for huge pages.

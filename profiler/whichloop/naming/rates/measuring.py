@@ -23,7 +23,7 @@ from whichloop.naming.raw import RawRow
 ALWAYS_MEASURED = 4
 SECONDS = 0.25
 SHARE = 0.05  # of the time in ops, if that is longer
-LEAST_SHARE = 0.002  # of the time in ops, for rows with the same operands together
+LEAST_SHARE = 0.002  # of the time in ops
 _LONGEST_CALL_MS = 0.7, 5.0  # for a row with no share of the time, and for one with all of it
 _MAX_CACHED = 2000
 _SCHEMA = 3  # of the calibration, which older files do not match
@@ -38,10 +38,11 @@ def add_rates(rows: list[tuple[RawRow, Loop]], machine: Machine) -> None:
     if not op_ms:
         return
     machine.rates = dict(_machine_rates(machine.cores, machine.numpy, machine.target))
+    # Threads and regions split a place's calls into rows. Other places may pass other values.
     alike: dict[object, list[tuple[RawRow, Loop]]] = {}
     for row, loop in rows:
-        key = loop.op, loop.signature, loop.operands, loop.detail, loop.overlap, loop.ran, loop.via
-        alike.setdefault((*key, loop.inner_calls // loop.calls), []).append((row, loop))
+        key = loop.site, loop.library_site, loop.op, loop.signature, loop.operands, loop.via
+        alike.setdefault((*key, loop.detail, loop.overlap, loop.errors), []).append((row, loop))
     until = time.monotonic() + max(SECONDS, SHARE * op_ms / 1e3)
     shares = [(sum(loop.self_ms for _, loop in each) / op_ms, each) for each in alike.values()]
     count = 0
@@ -49,21 +50,12 @@ def add_rates(rows: list[tuple[RawRow, Loop]], machine: Machine) -> None:
         if share < LEAST_SHARE or (count >= ALWAYS_MEASURED and time.monotonic() > until):
             break
         least, most = _LONGEST_CALL_MS
-        for same_speed in _by_speed(members):
-            with contextlib.suppress(NotReplayable):
-                rates = _rates(describe(*same_speed[0], least + (most - least) * share))
-                count += 1
-                for _, loop in same_speed:
-                    loop.rates = dict(rates)
-
-
-def _by_speed(rows: list[tuple[RawRow, Loop]]) -> list[list[tuple[RawRow, Loop]]]:
-    """Like operands may hold unlike values, so rows far slower than the rest stand apart."""
-    rows = sorted(rows, key=lambda pair: -pair[1].self_ms)
-    least = min(loop.self_ms / loop.calls for _, loop in rows)
-    slow = [pair for pair in rows if pair[1].self_ms > 3 * least * pair[1].calls]
-    usual = [pair for pair in rows if pair[1].self_ms <= 3 * least * pair[1].calls]
-    return [each for each in (slow, usual) if each]
+        costliest = max(members, key=lambda pair: pair[1].self_ms)
+        with contextlib.suppress(NotReplayable):
+            rates = _rates(describe(*costliest, least + (most - least) * share))
+            count += 1
+            for _, loop in members:
+                loop.rates = dict(rates)
 
 
 def _rates(call: Call) -> dict[str, float]:
@@ -81,7 +73,8 @@ def _rates(call: Call) -> dict[str, float]:
 @cache
 def _machine_rates(cores: int, *versions: str) -> dict[str, float]:
     """Calibrating takes longer than many programs, so the result is kept on disk for a day."""
-    identity = repr((platform.uname()[:5], cores, versions, platform.python_version(), _SCHEMA))
+    system = platform.node(), platform.release(), platform.machine(), platform.python_version()
+    identity = repr((system, cores, versions, _SCHEMA))
     name = hashlib.sha256(identity.encode()).hexdigest()[:16]
     path = user_cache_path("whichloop") / f"rates-{name}.json"
     with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
