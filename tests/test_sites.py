@@ -34,6 +34,11 @@ def test_a_call_through_a_library_has_both_lines():
     assert "pandas" in loop.library_site.file
 
 
+def test_a_site_keeps_its_row_when_the_interpreter_specialises_it():
+    found = loops(lambda: [(X.sum(), X.copy(), np.zeros(3), X.nonzero()) for _ in range(200)])
+    assert [loop.calls for loop in found] == [200] * 4
+
+
 def test_equal_code_in_two_files_stays_apart():
     with whichloop.trace() as profile:
         for file in ("one.py", "two.py"):

@@ -1,4 +1,7 @@
-"""Attribute a NumPy program's time to the loops that really ran. Start with `trace`."""
+"""Attribute a NumPy program's time to the loops that really ran. Start with `trace`.
+
+PYTEST_DONT_REWRITE: pytest loads this package as a plugin, and it has no asserts to rewrite.
+"""
 
 from importlib import import_module
 
@@ -26,7 +29,7 @@ _HOMES = {
     "trace": "tracing",
 }
 
-__all__ = sorted(_HOMES)
+__all__ = sorted([*_HOMES, "kernels"])
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -58,4 +61,4 @@ def __getattr__(name: str) -> object:
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+    return sorted({*globals(), *__all__})

@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import TYPE_CHECKING, Any
-
-from tabulate import tabulate_formats
 
 from whichloop.bulk import in_bulk
 from whichloop.checking import data_of
@@ -17,6 +14,7 @@ from whichloop.pausing import paused
 from whichloop.profile import Profile
 from whichloop.tables import (
     SUMMARY_ROWS,
+    check_options,
     describe_loop,
     describe_machine,
     milliseconds,
@@ -128,11 +126,7 @@ class Comparison:
 
     def table(self, by: str = "op", top: int | None = None, tablefmt: str = "simple") -> str:
         """The `top` rows as text, in any of tabulate's formats."""
-        if top is not None and (not isinstance(top, Integral) or top < 1):
-            raise ValueError(f"top must be a positive integer, or None for all rows, not {top!r}")
-        if tablefmt not in tabulate_formats:
-            valid = ", ".join(tabulate_formats)
-            raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {valid}")
+        check_options(top, tablefmt)
         changes = self.changes(by)
         rows = [each.cells(by) for each in changes[:top]]
         if rest := changes[len(rows) :]:

@@ -160,6 +160,8 @@ def _meaning(loop: Loop) -> str | None:
         return None
     if loop.ran == "object":
         return "It worked on Python objects, one at a time, so no vector code applies."
+    if loop.via in ("libc:memmove", "libc:memcpy", "libc:memset"):
+        return "The C library's routine for blocks of memory did most of the work."
     if loop.ran == "scalar":
         how = "ran scalar: one element at a time, without vector instructions"
         if loop.via and loop.via.startswith("libm"):

@@ -51,12 +51,16 @@ def describe_machine(machine: Machine) -> str:
     return printable(", ".join([f"NumPy {machine.numpy}", machine.target, *libraries]))
 
 
-def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, tablefmt: str) -> str:
-    keys = keys_of(by)
+def check_options(top: int | None, tablefmt: str) -> None:
     if top is not None and (not isinstance(top, Integral) or top < 1):
         raise ValueError(f"top must be a positive integer, or None for all rows, not {top!r}")
     if tablefmt not in tabulate_formats:
         raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {', '.join(tabulate_formats)}")
+
+
+def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, tablefmt: str) -> str:
+    keys = keys_of(by)
+    check_options(top, tablefmt)
     groups = group(data.loops, keys)
     shown = groups[:top]
     rest = groups[len(shown) :]

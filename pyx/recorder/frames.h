@@ -22,7 +22,7 @@ static inline void *wl_complete(_PyInterpreterFrame *frame) {
 #define WL_FRAME(frame) ((_PyInterpreterFrame *)(frame))
 #define wl_top_frame(state) (wl_frames_readable ? wl_complete(WL_CURRENT(state)) : NULL)
 #define wl_frame_below(frame) wl_complete(WL_FRAME(frame)->previous)
-#define wl_frame_offset(frame) (2 * _PyInterpreterFrame_LASTI(WL_FRAME(frame)))
+#define WL_OFFSET(frame) (2 * _PyInterpreterFrame_LASTI(WL_FRAME(frame)))
 #if PY_VERSION_HEX >= 0x030D0000
 #define WL_CURRENT(state) (state)->current_frame
 #define wl_frame_instruction(frame) ((void *)WL_FRAME(frame)->instr_ptr)
@@ -31,6 +31,27 @@ static inline void *wl_complete(_PyInterpreterFrame *frame) {
 #define WL_CURRENT(state) (state)->cframe->current_frame
 #define wl_frame_instruction(frame) ((void *)WL_FRAME(frame)->prev_instr)
 #define wl_frame_code(frame) ((PyObject *)WL_FRAME(frame)->f_code)
+#endif
+
+#if PY_VERSION_HEX >= 0x030C0000
+#define wl_frame_offset WL_OFFSET
+#else
+#include "opcode.h"
+
+/* Once specialised, a call runs from the PRECALL before its CALL. It is still the same site. */
+static inline int wl_frame_offset(void *frame) {
+    switch (_Py_OPCODE(*WL_FRAME(frame)->prev_instr)) {
+    case PRECALL_BUILTIN_FAST_WITH_KEYWORDS:
+    case PRECALL_METHOD_DESCRIPTOR_FAST_WITH_KEYWORDS:
+    case PRECALL_NO_KW_BUILTIN_FAST:
+    case PRECALL_NO_KW_BUILTIN_O:
+    case PRECALL_NO_KW_METHOD_DESCRIPTOR_FAST:
+    case PRECALL_NO_KW_METHOD_DESCRIPTOR_NOARGS:
+    case PRECALL_NO_KW_METHOD_DESCRIPTOR_O:
+        return WL_OFFSET(frame) + 4;
+    }
+    return WL_OFFSET(frame);
+}
 #endif
 
 static inline void *wl_current_instruction(PyThreadState *state) {
@@ -44,7 +65,7 @@ static void wl_check_frames(void) {
     if (!object || object->f_frame != frame) return;
     PyCodeObject *code = PyFrame_GetCode(object);
     wl_frames_readable = wl_frame_code(frame) == (PyObject *)code
-                         && wl_frame_offset(frame) == PyFrame_GetLasti(object);
+                         && WL_OFFSET(frame) == PyFrame_GetLasti(object);
     Py_DECREF(code);
 }
 

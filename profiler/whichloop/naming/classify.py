@@ -23,7 +23,7 @@ def classify(
     """The verdict on calls of one loop.
 
     blas: go by where that library multiplies, since the packing and waiting around a kernel do
-        not tell which kernel it is.
+        not tell which kernel it is. A thread that only waited for the others gets no verdict.
     only_loops: pass over the set-up of a call that was repeated, as is done for a brief one.
     """
     seen = [
@@ -80,9 +80,7 @@ def _kernel(seen: list[Seen], brief: bool) -> list[Seen]:
         if not each.function.is_libc and each.function.library is not numpy_library()
     ]
     # In a brief call, the scalar multiplying is that of working out sizes.
-    kernel = [each for each in inside if each.work.multiplies and (each.work.width or not brief)]
-    only_moves = not brief and len(kernel) < _FEWEST_SAMPLES and 2 * len(inside) > len(seen)
-    return inside if only_moves else kernel
+    return [each for each in inside if each.work.multiplies and (each.work.width or not brief)]
 
 
 def _word(width: int) -> str:

@@ -39,7 +39,8 @@ def add_verdicts(rows: list[tuple[RawRow, Loop]], observe: bool) -> None:
         if observations:
             from whichloop.naming.classify import classify  # Its decoder exists only on x86-64.
 
-            verdict = classify(observations, blas=bool(loop.blas))
+            multiplies = loop.blas is not None and not loop.blas.endswith(("copy", "swap"))
+            verdict = classify(observations, blas=multiplies)
         if "object" in (loop.signature or "").replace("->", ",").split(","):
             verdict = Verdict("object", verdict.via, (("object", 1.0),))
             evidence = "observed" if observations else "declared"
