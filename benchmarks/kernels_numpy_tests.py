@@ -22,12 +22,19 @@ def main() -> int:
     target = sys.argv[1] if len(sys.argv) > 1 else kernels.current_target()
     folder = Path(np.__file__).parent / "_core" / "tests"
     with (
-        mock.patch.multiple(acceleration, LENGTHS=(1,), MARGIN=0),
+        mock.patch.object(acceleration, "MARGINS", {1: 0}),
         kernels.use_target(target),
         whichloop.accelerate() as report,
     ):
         assert not report.kept
-        options = ["-q", "--tb=short", "-p", "no:cacheprovider", f"--rootdir={folder}"]
+        options = [
+            "-q",
+            "--tb=short",
+            "--disable-warnings",
+            "-p",
+            "no:cacheprovider",
+            f"--rootdir={folder}",
+        ]
         return pytest.main([*options, *(str(folder / name) for name in TESTS)])
 
 

@@ -33,6 +33,7 @@ def general(t: Format) -> Constants:
         # and leaves the count in the lowest bits.
         "ROUNDER": rounder,
         "TABLE_ROUNDER": rounder / t.entries,
+        "MIN_SUBNORMAL": mpf(2) ** t.pick(-149, -1074),
         "MIN_NORMAL": mpf(2) ** t.pick(-126, -1022),
         "TOP_BINADE": mpf(2) ** t.pick(127, 1023),
         "MAX_FINITE": mpf(2) ** t.pick(128, 1024) * (1 - mpf(2) ** -t.precision),

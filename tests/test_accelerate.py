@@ -22,7 +22,7 @@ WIN = "acceleration._ufuncs.time_loops = lambda *_: [2.0, 1.0]"
 @pytest.fixture(autouse=True)
 def trial_times(monkeypatch):
     """The times that trials see, as (theirs, ours) by length."""
-    times = dict.fromkeys(acceleration.LENGTHS, (2.0, 1.0))
+    times = dict.fromkeys(acceleration.MARGINS, (2.0, 1.0))
     monkeypatch.setattr(acceleration._ufuncs, "time_loops", lambda *args: times[args[3]])
     acceleration._trial.cache_clear()
     yield times

@@ -60,6 +60,12 @@ def test_erf_of_values_about_the_least_normal(dtype):
     assert max(accuracy["worst_errors"]("erf", [(x,)], TARGETS).values())[0] <= 1
 
 
+def test_power_of_subnormal_bases(dtype):
+    x, y = np.random.default_rng(0).uniform(-1, 1.2, (2, 2000)).astype(dtype)
+    x *= np.finfo(dtype).smallest_normal
+    assert max(accuracy["worst_errors"]("power", [(x, y)], TARGETS).values())[0] <= 1
+
+
 def test_results_that_are_floats_come_out_exactly(dtype, target):
     info = np.finfo(dtype)
     powers = np.arange(info.minexp - info.nmant, info.maxexp)

@@ -207,6 +207,6 @@ def test_a_target_that_numpy_was_told_to_avoid_is_not_offered(run_python):
     assert run_python(program, **environment).strip() == str([t for t in TARGETS if t != "X86_V4"])
 
 
-@pytest.mark.filterwarnings("ignore:numpy.core")  # pickle searches every module before NumPy 2.2
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")  # before NumPy 2.2, pickle searches
 def test_kernels_pickle_as_themselves():
     assert all(pickle.loads(pickle.dumps(ufunc)) is ufunc for ufunc in UFUNCS)

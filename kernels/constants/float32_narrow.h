@@ -2,6 +2,7 @@
 #define TABLE_BITS 3
 #define ROUNDER ((real)0x1.8p+23)
 #define TABLE_ROUNDER ((real)0x1.8p+20)
+#define MIN_SUBNORMAL ((real)0x1p-149)
 #define MIN_NORMAL ((real)0x1p-126)
 #define TOP_BINADE ((real)0x1p+127)
 #define MAX_FINITE ((real)0x1.fffffep+127)

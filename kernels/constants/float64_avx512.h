@@ -2,6 +2,7 @@
 #define TABLE_BITS 4
 #define ROUNDER ((real)0x1.8p+52)
 #define TABLE_ROUNDER ((real)0x1.8p+48)
+#define MIN_SUBNORMAL ((real)0x0.0000000000001p-1022)
 #define MIN_NORMAL ((real)0x1p-1022)
 #define TOP_BINADE ((real)0x1p+1023)
 #define MAX_FINITE ((real)0x1.fffffffffffffp+1023)

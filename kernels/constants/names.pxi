@@ -3,6 +3,7 @@ cdef extern from * nogil:
     const int TABLE_BITS
     const real ROUNDER
     const real TABLE_ROUNDER
+    const real MIN_SUBNORMAL
     const real MIN_NORMAL
     const real TOP_BINADE
     const real MAX_FINITE

@@ -35,7 +35,8 @@ cdef inline V arctan2_core(V y, V x, M *rare) noexcept nogil:
     cdef V quarters = times_sign(splat(1), x) - 1  # half a turn back if x is negative
     cdef V lows = mad(fused(-t, below, above), inverse, quarters * HALF_PI_LO)
     cdef V rest = t + mad(square * t, polynomial(square, ATAN_POLY), lows)
-    rare[0] = outside(rise + run, SMALL, LARGE) | (less(rise, SMALL) & less(0, rise))
+    cdef V size = rise + run
+    rare[0] = less(size, SMALL) | less(LARGE, size) | (less(rise, SMALL) & less(0, rise))
     return with_sign(mad(quarters, HALF_PI_HI, entry(ATAN_TABLE, row, 1)) + rest, y)
 
 

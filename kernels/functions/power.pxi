@@ -4,11 +4,12 @@
 from libc.math cimport pow
 
 
-cdef inline Pair long_log(V x) noexcept nogil:
+cdef inline Pair long_log(V x, real shift) noexcept nogil:
+    """log(x / 2**shift)"""
     cdef word half_row = <word>1 << (FRACTION_BITS - POW_BITS - 1)
     cdef V nudged = from_bits(bits(x) + half_row)
     cdef Reduced part = log_reduce(
-        exponent(nudged), from_bits(bits(mantissa(nudged)) - half_row),
+        exponent(nudged) - shift, from_bits(bits(mantissa(nudged)) - half_row),
         bits(nudged) >> (FRACTION_BITS - POW_BITS), POW_TABLE, POW_BITS, LOG_OF_2_HI, LOG_OF_2_LO,
     )
     cdef V r = part.r
@@ -19,9 +20,10 @@ cdef inline Pair long_log(V x) noexcept nogil:
     )
 
 
-cdef inline V power_core(V x, V y, M *rare) noexcept nogil:
+cdef inline V shifted_power(V x, real shift, V y, M *rare) noexcept nogil:
+    """(x / 2**shift)**y"""
     cdef V base = magnitude(x)
-    cdef Pair logarithm = long_log(base)
+    cdef Pair logarithm = long_log(base, shift)
     cdef Pair product = exact_product(y, logarithm.hi)
     cdef V result = unscale(exp_scaled(product.hi, mad(y, logarithm.lo, product.lo), True))
 
@@ -35,12 +37,34 @@ cdef inline V power_core(V x, V y, M *rare) noexcept nogil:
     return from_bits(bits(result) ^ (bits(x) & (bits(rounded) << SIGN_SHIFT)))
 
 
+cdef inline V power_core(V x, V y, M *rare) noexcept nogil:
+    return shifted_power(x, 0, y, rare)
+
+
+cdef V power_by_libm(V x, V y, M lanes) noexcept nogil:
+    """Make pairs with one result into one pair, so that libm is asked about them once.
+
+    At 0, infinity and NaN, only the exponent's sign and parity matter. Any other negative base
+    with a fractional exponent is invalid.
+    """
+    cdef M edge = outside(magnitude(x), MIN_SUBNORMAL, MAX_FINITE)
+    cdef M moderate = ~outside(magnitude(y), SMALL, TABLE_ROUNDER)
+    cdef V size = choose(moderate, magnitude(y), 1)
+    cdef M whole = same_bits(size + ROUNDER - ROUNDER, size)
+    cdef M odd = whole & ~same_bits(from_bits(bits(size + ROUNDER) & 1), 0)
+    cdef M invalid = ~(edge | whole | same_bits(x, magnitude(x)))
+    y = choose(edge & moderate, with_sign(choose(odd, 1, 2), y), y)
+    return each_pair(pow, choose(invalid, -1, x), choose(invalid, 0.5, y), lanes)
+
+
 cdef V power_rare(V x, V y, M lanes) noexcept nogil:
-    """At 0, infinity and NaN, only the exponent's sign and parity matter: ask libm just once."""
-    cdef M edge = outside(magnitude(x), from_bits(bits(0) + 1), MAX_FINITE)
-    cdef M folded = edge & ~outside(magnitude(y), SMALL, TABLE_ROUNDER)
-    cdef V size = choose(folded, magnitude(y), 1)
-    cdef V odd = from_bits(bits(size + ROUNDER) & 1)
-    cdef M whole = ~differs(size + ROUNDER - ROUNDER, size)
-    cdef V typical = choose(whole & ~same_bits(odd, 0), 1, 2)
-    return each_pair(pow, x, choose(folded, with_sign(typical, y), y), lanes)
+    cdef M subnormal = lanes & ~outside(magnitude(x), MIN_SUBNORMAL, MIN_NORMAL), rare
+    if not lane_set(subnormal):
+        return power_by_libm(x, y, lanes)
+    cdef unsigned flags = read_flags()
+    cdef V normal = times_power_of_two(choose(subnormal, opaque(x), 1), splat(64))
+    cdef V result = shifted_power(normal, 64, opaque(y), &rare)
+    cdef M done = same_bits(opaque(choose(subnormal & ~rare, 1, 0)), 1)
+    result = opaque(result)
+    restore_flags(flags)
+    return choose(done, result, power_by_libm(x, y, lanes & ~done))

@@ -44,16 +44,16 @@ cdef inline uint128 turn_fraction(double x) noexcept nogil:
     cdef int start = (pattern << 1 >> 53) - 1075 + 64
     cdef uint128 fraction = <uint128>whole * turn_bits(start + 64)
     fraction += <uint128>(whole * turn_bits(start)) << 64
-    if not SINGLE:
-        fraction += <uint128>whole * turn_bits(start + 128) >> 64
-    return fraction
+    if SINGLE:  # 64 bits are enough
+        return fraction >> 64 << 64
+    return fraction + (<uint128>whole * turn_bits(start + 128) >> 64)
 
 
 cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
     cdef real parts[3][LANES]  # whole steps, and the rest of a step as a pair
     cdef unsigned left = lane_set(lanes & ~same_bits(magnitude(x), <real>INFINITY))
     cdef uint128 fraction
-    cdef double top, middle, rest
+    cdef double top, middle = -0.0, rest = -0.0  # adding -0 costs nothing
     cdef int i
     for i in range(3):
         store(parts[i], splat(0))
@@ -63,9 +63,12 @@ cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
         fraction = turn_fraction(lane(x, i))
         parts[0][i] = <int>((fraction >> 126 - TABLE_BITS) + 1 >> 1)
         fraction <<= TABLE_BITS + 1
-        top = (<int64_t>(fraction >> 64) >> 11) * 2.0**-53
-        middle = <int64_t>(<uint64_t>(fraction >> 11) >> 11) * 2.0**-106
-        rest = <int64_t>(<uint64_t>fraction & 0x3fffff) * 2.0**-128
+        if SINGLE:
+            top = <int64_t>(fraction >> 64) * 2.0**-64
+        else:
+            top = (<int64_t>(fraction >> 64) >> 11) * 2.0**-53
+            middle = <int64_t>(<uint64_t>(fraction >> 11) >> 11) * 2.0**-106
+            rest = <int64_t>(<uint64_t>fraction & 0x3fffff) * 2.0**-128
         parts[1][i] = top + middle
         parts[2][i] = top - parts[1][i] + middle + rest
     cdef V not_finite = choose(lanes, x, 0) * 0  # NaN and "invalid" for an infinity

@@ -19,10 +19,10 @@ from whichloop.pausing import paused
 SCIPY_UFUNCS = "scipy.special._ufuncs"
 IN_SCIPY = ("erf", "expit")
 DTYPES = ("float32", "float64")
-# A kernel takes calls from the first of these lengths from which on it wins by the margin.
-# They are far apart so that timing noise seldom changes the choice.
-LENGTHS = (32, 512, 2048)
-MARGIN = 1.1
+# A kernel takes calls from the first of these lengths from which on it wins by the given factor.
+# They are far apart, so that timing noise seldom changes the choice. Short trials overlap one call
+# with the next, which flatters the kernel, so they must be won by more.
+MARGINS = {32: 1.5, 512: 1.2, 2048: 1.1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,9 +68,9 @@ class Acceleration:
 @paused()
 def _trial(library: str, ufunc: np.ufunc, index: int, dtype: str, target: str) -> Trial:
     """Cached by target: within a process, the same call always gets the same loop."""
-    times = [_ufuncs.time_loops(ufunc, index, dtype, n) for n in LENGTHS]
-    wins = [theirs > MARGIN * ours for theirs, ours in times]
-    shortest = next((n for i, n in enumerate(LENGTHS) if all(wins[i:])), None)
+    times = [_ufuncs.time_loops(ufunc, index, dtype, n) for n in MARGINS]
+    wins = [a > margin * b for (a, b), margin in zip(times, MARGINS.values(), strict=True)]
+    shortest = next((n for i, n in enumerate(MARGINS) if all(wins[i:])), None)
     theirs, ours = times[-1]
     return Trial(f"{library}.{ufunc.__name__}", dtype, theirs, ours, shortest)
 
