@@ -112,7 +112,8 @@ class Format:
         ]
 
         def piece(degree: int, low: Real, high: Real, centre: Real, value: Real) -> list[Real]:
-            slope = self.round(mp.diff(f, centre))
+            # A slope of 1 at zero makes an exact product even of a subnormal.
+            slope = self.round(mp.diff(f, centre)) if centre else 1
             rest, error = self.fit_powers(
                 lambda r: f(centre + r),
                 lambda r: value + slope * r,

@@ -10,7 +10,6 @@ cdef extern from "vector/vector.h" nogil:
 
     enum:
         SINGLE
-        HAS_FMA
         LANES
         GROUP                           # vectors that the hot loop takes at once: 2 or 4
         VECTOR_BYTES

@@ -14,9 +14,5 @@ cdef inline V piece(const real *table, int columns, U index, V x) noexcept nogil
 
 cdef inline V erf_core(V x, V y, M *rare) noexcept nogil:
     cdef V a = at_most(magnitude(x), ERF_SATURATED)
-    cdef V scale = splat(1)
-    if not HAS_FMA:  # the pieces of an emulated product must not underflow
-        scale = choose(less(a, SMALL), 2.0**40, 1)
-    cdef U index = bits(mad(a, ERF_DENSITY, ROUNDER))
     rare[0] = no_lanes()
-    return with_sign(piece(ERF_TABLE, ERF_COLUMNS, index, a * scale) / scale, x)
+    return with_sign(piece(ERF_TABLE, ERF_COLUMNS, bits(mad(a, ERF_DENSITY, ROUNDER)), a), x)

@@ -12,7 +12,6 @@
 #endif
 
 #define GROUP 4
-#define HAS_FMA 1
 typedef BY_TYPE(__mmask16, __mmask8) M;
 
 #define v_mad OP(fmadd)

@@ -89,10 +89,7 @@ INLINE unsigned lane_set(M mask) {
 }
 #endif
 
-#ifdef v_fused
-#define HAS_FMA 1
-#else
-#define HAS_FMA 0
+#ifndef v_fused
 INLINE V v_mad(V a, V b, V c) { return a * b + c; }
 /* No fused multiply-add: form the product exactly, in a wider type or from half-width pieces. */
 INLINE V v_fused(V a, V b, V c) {
