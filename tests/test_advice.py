@@ -31,7 +31,9 @@ def only_advice(*loops, **options):
     ("loop", "cause", "fix", "changes_bits"),
     [
         (
-            tried("matmul", INTS, INTS, kind="gufunc", shares={"as_float": 0.1, "as_float_copy": 0}),
+            tried(
+                "matmul", INTS, INTS, kind="gufunc", shares={"as_float": 0.1, "as_float_copy": 0}
+            ),
             *("no-blas", "astype('float64')", True),
         ),
         (
@@ -66,9 +68,21 @@ def only_advice(*loops, **options):
             tried("exp", REVERSED, shares={"contiguous": 0.05, "contiguous_copy": 0.05}),
             *("layout", "np.ascontiguousarray", True),
         ),
-        (tried("add", REVERSED, X, shares={"contiguous": 0.1}), "layout", "where it is made", False),
         (
-            tried("add", X, operand(100_000, "int32"), signature="float64,float64->float64", cast="int32->float64", shares={"native": 0.1}),
+            tried("add", REVERSED, X, shares={"contiguous": 0.1}),
+            "layout",
+            "where it is made",
+            False,
+        ),
+        (
+            tried(
+                "add",
+                X,
+                operand(100_000, "int32"),
+                signature="float64,float64->float64",
+                cast="int32->float64",
+                shares={"native": 0.1},
+            ),
             *("cast", "array of float64", False),
         ),
         (tried("cos", X, shares={"no_huge": 0.1, "accelerate": 0.05}), "values", "phase", True),

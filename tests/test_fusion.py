@@ -60,7 +60,11 @@ def test_chains_end_at_other_ops_and_at_each_turn_of_a_loop(arrays):
         for _ in range(4):
             x = np.sqrt(np.cumsum(np.negative(x * -2)) + 1)
 
-    assert found(program) == {"multiply negative": 1, "add sqrt multiply negative": 3, "add sqrt": 1}
+    assert found(program) == {
+        "multiply negative": 1,
+        "add sqrt multiply negative": 3,
+        "add sqrt": 1,
+    }
 
     def steps():
         x = arrays[0]
@@ -131,7 +135,9 @@ def chain(ops, **fields):
 def test_memory_bound_chains_gain():
     frame = chain(["negative"] * 6, ms=0.5, page_faults=5, rates={"cached": 0.1})
     assert frame.index[0] == "numba" and frame.recommended["numba"]
-    assert frame.predicted_ms["out="] == pytest.approx(6 * (0.5 - 0.154), rel=0.01)  # less the faults
+    assert frame.predicted_ms["out="] == pytest.approx(
+        6 * (0.5 - 0.154), rel=0.01
+    )  # less the faults
     assert list(frame.now_ms) == pytest.approx([3] * 4)
     assert frame.bytes_moved.iloc[0] == 6 * 16 * N
     assert frame.compute_ms.iloc[0] == pytest.approx(0.6)
