@@ -130,13 +130,13 @@ INLINE V lookup(const real *table, U index, int index_bits, int column) {
 /* Neighbouring columns are stored in pairs, and the compiler shares the loads between them. */
 INLINE V lookup(const real *table, U index, int index_bits, int column) {
     table += (column & ~1) << index_bits;
-    index = (index & ((1 << index_bits) - 1)) * 2;
+#define PAIR(i) (table + 2 * (index[i] & ((1 << index_bits) - 1)))
 #if VECTOR_BYTES == 32
-    V even = _mm256_loadu2_m128d(table + index[2], table + index[0]);
-    V odd = _mm256_loadu2_m128d(table + index[3], table + index[1]);
+#define TWICE(i) _mm256_broadcast_pd((const __m128d *)PAIR(i))
+    V even = _mm256_blend_pd(TWICE(0), TWICE(2), 12), odd = _mm256_blend_pd(TWICE(1), TWICE(3), 12);
     return column & 1 ? _mm256_unpackhi_pd(even, odd) : _mm256_unpacklo_pd(even, odd);
 #else
-    return (V){load(table + index[0])[column & 1], load(table + index[1])[column & 1]};
+    return (V){load(PAIR(0))[column & 1], load(PAIR(1))[column & 1]};
 #endif
 }
 #endif
