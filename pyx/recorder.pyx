@@ -21,6 +21,7 @@ from whichloop.emit cimport Path
 import gc
 import sys
 import threading
+from _pickle import dumps, loads
 from contextvars import ContextVar
 
 include "recorder/externs.pxi"

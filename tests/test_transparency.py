@@ -136,6 +136,14 @@ def test_reference_counts():
     same_when_traced(observe)
 
 
+def test_not_even_small_integers_gain_references():
+    with whichloop.trace():
+        before = sys.getrefcount(1)
+        np.zeros([1] * 10)
+        after = sys.getrefcount(1)
+    assert after == before
+
+
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 @pytest.mark.parametrize(
     "model",

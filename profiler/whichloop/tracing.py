@@ -82,6 +82,9 @@ def _library_roots() -> tuple[str, ...]:
     installed += [
         path for path in sys.path if str(path).endswith(("site-packages", "dist-packages"))
     ]
+    beside_numpy = os.path.dirname(np.__path__[0])  # as after `pip install --target`
+    if beside_numpy not in map(os.path.abspath, sys.path[:1]):
+        installed.append(beside_numpy)
     return (*_folders(*installed), "<frozen ")
 
 

@@ -85,7 +85,7 @@ cdef void describe_routine(Key key, Call *call, Outcome outcome) noexcept with g
         number = table_entry(ledger, &key)[0]
         if call.start >= ledger.started and not number and not is_full(ledger):
             number = describe(ledger, 0, key, call, outcome, operands, 0)
-        if number and outcome.observed:
+        if outcome.observed and ledger.rows[number].details:
             keep_observation(ledger, number, call)
 
 
@@ -122,7 +122,7 @@ cdef void finish_routine(Call *call) noexcept nogil:
         if call.start >= ledger.started:
             number = table_entry(ledger, &key)[0]
             if not number and not state and not is_full(ledger):
-                number = add_row(ledger, &key, call)
+                number = add_row(ledger, &key, call, NULL)
             post(ledger, number, call, &event, tracer)
     unlock(&shared_lock)
 

@@ -62,7 +62,7 @@ cdef int calibrate() except -1:
     memset(&ledger, 0, sizeof(ledger))
     ufunc.nin, ufunc.ntypes, op.ready, op.ready_loops = 2, 1, &ufunc, 1
     loop.nin, loop.nargs, loop.dimensions, loop.steps = 2, 3, 1, 3
-    details = {}
+    details = []
     open_ledger(&ledger, NULL, 64, 4, details)
     ledgers[0], active_recordings = &ledger, 1
     paused, thread.paused = thread.paused, 0

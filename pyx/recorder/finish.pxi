@@ -94,25 +94,22 @@ cdef uint32_t describe(Ledger *ledger, uint32_t number, Key key, Call *call, Out
     The structs come by value, so that the usual path can keep them in registers.
     """
     cdef Aside aside = step_aside()
-    cdef dict details = <dict>ledger.details
+    cdef Details details
     try:
-        sample = describe_call(call, &operands, outcome.text, outcome.with_values)
+        sample = dumps(describe_call(call, &operands, outcome.text, outcome.with_values))
         if not number:
-            origin = (
-                place_of(key.code, key.offsets >> 32),
-                place_of(key.library_code, <uint32_t>key.offsets),
-                region_variable.get(),
-                thread_name(),
-            )
-            entry = [origin, None, []]
+            details = Details()
+            details.codes = (<object>key.code, <object>key.library_code) if key.code else ()
+            details.region, details.thread_name = region_variable.get(), thread_name()
+            details.observations = []
+            (<list>ledger.details).append(details)
             lock(&shared_lock)
-            number = 0 if is_full(ledger) else add_row(ledger, &key, call)
+            number = 0 if is_full(ledger) else add_row(ledger, &key, call, <PyObject *>details)
             unlock(&shared_lock)
             if not number:
                 return 0
-            details[number] = entry
             call.thread.untimed = 0
-        details[number][1] = sample
+        (<Details>ledger.rows[number].details).sample = sample
         ledger.rows[number].resample_at = 2 * (ledger.rows[number].own + own) + RESAMPLE_GAP
     except MemoryError:
         pass  # The call still counts: in its row if it has one, else in the overflow row.
@@ -123,7 +120,7 @@ cdef uint32_t describe(Ledger *ledger, uint32_t number, Key key, Call *call, Out
 
 cdef void keep_observation(Ledger *ledger, uint32_t number, Call *call) noexcept:
     cdef Aside aside = step_aside()
-    cdef list observations = (<dict>ledger.details)[number][2]
+    cdef list observations = (<Details>ledger.rows[number].details).observations
     if len(observations) < MAX_OBSERVATIONS:
         observations.append(watch_result(call))
     step_back(&aside)

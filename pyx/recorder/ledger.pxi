@@ -31,6 +31,15 @@ cdef struct Row:
     int64_t faults, fault_calls
     int64_t blas_calls
     double flops
+    PyObject *details  # Details, or NULL for the overflow row and a thread unknown to Python
+
+
+@cython.final
+cdef class Details:
+    """What a row keeps in Python objects. A typical call is pickled, so that not even a small
+    integer's reference count changes."""
+    cdef object codes, region, thread_name, sample, observations
+
 
 cdef struct Event:
     uint32_t row
@@ -57,7 +66,7 @@ cdef struct Ledger:
     uint64_t table_mask
     Event *ring
     uint64_t ring_size, ring_next, events
-    PyObject *details  # a dict of [origin, sample, observations] by row number
+    PyObject *details  # a list that owns those of the rows
 
 
 cdef inline size_t ledger_bytes(Ledger *ledger) noexcept nogil:
@@ -70,7 +79,7 @@ cdef Ledger spare_ledgers[2]
 
 
 cdef int open_ledger(Ledger *ledger, Ledger *spare, uint64_t ring_size, uint32_t max_rows,
-                     dict details) except -1:
+                     list details) except -1:
     ledger.ring_size, ledger.max_rows, ledger.row_count = ring_size, max_rows, 1
     ledger.table_mask = (<uint64_t>2 << bit_length(max_rows - 1)) - 1
     ledger.details = <PyObject *>details
@@ -131,8 +140,10 @@ cdef inline bint is_full(Ledger *ledger) noexcept nogil:
     return ledger.row_count > ledger.max_rows
 
 
-cdef inline uint32_t add_row(Ledger *ledger, const Key *key, Call *call) noexcept nogil:
+cdef inline uint32_t add_row(Ledger *ledger, const Key *key, Call *call,
+                             PyObject *details) noexcept nogil:
     cdef uint32_t number = ledger.row_count
+    ledger.rows[number].details = details
     ledger.rows[number].key, ledger.rows[number].first = key[0], call.start
     table_entry(ledger, key)[0] = number
     ledger.row_count += 1
@@ -170,6 +181,7 @@ cdef inline void post(Ledger *ledger, uint32_t number, Call *call, const Event *
 
 cdef dict describe_row(Row *row):
     cdef const Path *path = row.key.path
+    cdef Details details = <Details>row.details if row.details else Details()
     return {
         "op": hook_labels[row.key.hooks & 0xFFFF],
         "method": hook_labels[row.key.hooks >> 16 & 0xFFFF],
@@ -194,6 +206,12 @@ cdef dict describe_row(Row *row):
         "fault_calls": row.fault_calls,
         "blas_calls": row.blas_calls,
         "flops": row.flops,
+        "site": place_of(row.key.code, row.key.offsets >> 32),
+        "library_site": place_of(row.key.library_code, <uint32_t>row.key.offsets),
+        "region": details.region,
+        "thread_name": details.thread_name,
+        "sample": details.sample and loads(details.sample),
+        "observations": list(details.observations or ()),
     }
 
 
@@ -207,8 +225,5 @@ cdef tuple read_ledger(Ledger *ledger):
         events, tracer = ledger.events, ledger.tracer
     finally:
         unlock(&shared_lock)
-    rows = []
-    for i in range(len(copied) // sizeof(Row)):
-        details = (<dict>ledger.details).get(i, (None, None, ()))
-        rows.append((describe_row(<Row *><char *>copied + i), *details[:2], list(details[2])))
+    rows = [describe_row(<Row *><char *>copied + i) for i in range(len(copied) // sizeof(Row))]
     return rows, ring, events, tracer

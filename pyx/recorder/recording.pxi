@@ -89,7 +89,7 @@ cdef class Recording:
         cdef int i
         if not ring_size or not max_rows:
             raise ValueError("a recording needs room for an event and a row")
-        self.details, self.observe, self.reader = ({}, {}), observe, reader
+        self.details, self.observe, self.reader = ([], []), observe, reader
         for i in range(2):
             open_ledger(&self.books[i], &spare_ledgers[i], ring_size, max_rows, self.details[i])
         self.books[0].ring[0].row = 0  # Take the first page fault now, and not in the trace.

@@ -95,28 +95,14 @@ class RawRow:
     observations: list[Any]
 
 
-def raw_row(
-    totals: dict[str, Any],
-    origin: tuple[Any, ...] | None,
-    sample: tuple[Any, ...] | None,
-    observations: list[Any],
-) -> RawRow:
-    site, library_site, region, thread_name = origin or (None, None, None, None)
-    method, loop, blas, path = (totals[name] for name in ("method", "loop", "blas", "path"))
+def raw_row(fields: dict[str, Any]) -> RawRow:
+    method, loop, blas, path = (fields[name] for name in ("method", "loop", "blas", "path"))
+    operands, *rest = fields["sample"] or [()]
     typed = {
         "method": method and method[0],
         "loop": loop and RawLoop(*loop),
         "blas": blas and RawRoutine(*blas),
         "path": path and DeclaredPath(*(text.decode(errors="replace") for text in path)),
+        "sample": Sample(tuple(map(RawOperand._make, operands)), *rest),
     }
-    if sample:
-        sample = (tuple(map(RawOperand._make, sample[0])), *sample[1:])
-    return RawRow(
-        **(totals | typed),
-        site=site,
-        library_site=library_site,
-        region=region,
-        thread_name=thread_name,
-        sample=Sample(*sample or ()),
-        observations=observations,
-    )
+    return RawRow(**(fields | typed))

@@ -65,7 +65,7 @@ def _join_ledgers(raw: dict[str, Any]) -> tuple[list[RawRow], NDArray[np.void], 
     for ledger_rows, ring, _, _ in raw["ledgers"]:
         rings.append(np.frombuffer(ring, _RAW_EVENT).copy())
         rings[-1]["row"] += len(rows)
-        rows += [raw_row(*each) for each in ledger_rows]
+        rows += map(raw_row, ledger_rows)
     order = sorted((i for i, row in enumerate(rows) if row.calls), key=lambda i: rows[i].first)
     numbers = np.zeros(len(rows), "u4")
     numbers[order] = range(len(order))
