@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import textwrap
@@ -7,6 +8,9 @@ import pytest
 from hypothesis import settings
 
 from whichloop import _recorder
+
+# A shell's background job inherits an ignored SIGINT, and several tests press Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
