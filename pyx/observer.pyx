@@ -327,29 +327,32 @@ def observe_call(function):
     return result()
 
 
-def loop_address(cnp.ufunc ufunc not None, int index):
-    """The address of the ufunc's loop for `ufunc.types[index]`."""
-    if not 0 <= index < ufunc.ntypes:
-        raise IndexError(f"{ufunc.__name__} has no loop {index}")
-    return <uintptr_t>ufunc.functions[index]
+# NumPy's own declaration of this struct has other fields from one release to the next.
+cdef extern from "numpy/ufuncobject.h":
+    ctypedef struct Ufunc "PyUFuncObject":
+        int nargs, ntypes, core_enabled
+        cnp.PyUFuncGenericFunction *functions
+        void **data
+        const char *types
 
 
-def observe_loop(cnp.ufunc ufunc not None, int index, list operands not None):
+def observe_loop(cnp.ufunc function not None, int index, list operands not None):
     """Call an elementwise loop once on 1-D arrays of its own dtypes, just as they lie in memory."""
-    cdef cnp.PyUFuncGenericFunction loop = <cnp.PyUFuncGenericFunction><uintptr_t>loop_address(
-        ufunc, index
-    )
+    cdef Ufunc *ufunc = <Ufunc *>function
+    cdef cnp.PyUFuncGenericFunction loop = NULL
+    if 0 <= index < ufunc.ntypes:
+        loop = ufunc.functions[index]
     cdef char *pointers[64]
     cdef cnp.npy_intp strides[64]
     cdef cnp.npy_intp length = len(operands[0])
     cdef cnp.ndarray operand
-    if not loop or (<object>ufunc).signature or len(operands) != ufunc.nargs:
-        raise ValueError(f"{ufunc.__name__} has no elementwise loop for {len(operands)} operands")
+    if not loop or ufunc.core_enabled or len(operands) != ufunc.nargs:
+        raise ValueError(f"{function} has no elementwise loop for {len(operands)} operands")
     for i, operand in enumerate(operands):
         if (<object>operand).shape != (length,) or not cnp.PyArray_EquivTypenums(
             cnp.PyArray_TYPE(operand), ufunc.types[index * ufunc.nargs + i]
         ):
-            raise ValueError(f"operand {i} does not fit loop {index} of {ufunc.__name__}")
+            raise ValueError(f"operand {i} does not fit loop {index} of {function}")
         pointers[i] = operand.data
         strides[i] = operand.strides[0]
     cdef void *watch = open_here()

@@ -13,7 +13,7 @@ from numpy._core._multiarray_umath import __cpu_baseline__, __cpu_dispatch__, __
 from numpy.linalg import _umath_linalg
 from threadpoolctl import threadpool_info
 
-from whichloop import _observer, kernels
+from whichloop import _observer, _recorder, kernels
 from whichloop.kernels._settings import FEATURES
 from whichloop.naming import worker
 from whichloop.naming.symbols import library_at, symbol_at
@@ -135,7 +135,7 @@ def _linear_algebra() -> Iterator[Feature]:
 
 def _lapack_library() -> str | None:
     """The library that NumPy's solver is bound to; none if NumPy has its own fallback inside."""
-    module = library_at(_observer.loop_address(_umath_linalg.solve, 0))
+    module = library_at(_recorder.loop_address(_umath_linalg.solve, 0))
     for slot, name in module.imports.items() if module else ():
         if "dgesv" in name:
             return symbol_at(ctypes.c_size_t.from_address(slot).value).library

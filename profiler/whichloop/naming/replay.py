@@ -9,7 +9,7 @@ from functools import cache
 
 import numpy as np
 
-from whichloop import _observer
+from whichloop import _observer, _recorder
 from whichloop.naming.classify import classify
 from whichloop.naming.evidence import Observation, Verdict
 from whichloop.naming.plans import Home, InnerCall, ProductCall, ufuncs_in
@@ -69,7 +69,7 @@ def ufunc_at(home: Home) -> np.ufunc | None:
         spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
     for ufunc in ufuncs_in(module, home.ufunc):
         address = (
-            _observer.loop_address(ufunc, home.position) if home.position < ufunc.ntypes else 0
+            _recorder.loop_address(ufunc, home.position) if home.position < ufunc.ntypes else 0
         )
         library = library_at(address)
         if library and (library.path, address - library.start) == (home.library, home.offset):
