@@ -15,8 +15,10 @@ NUMPY_API = [
     ("NPY_TARGET_VERSION", "NPY_2_0_API_VERSION"),
 ]
 
-# A traced call is fast only as one function. These are GCC's limits; Clang passes over them.
-INLINE_FREELY = [
+FLAGS = [
+    *("-O3", "-fno-tree-vectorize", "-fno-plt", "-g0"),
+    "-fno-lto",  # some Pythons ask for it, and it parts the stubs in assembly from their users
+    # A traced call is fast only as one function. These are GCC's limits; Clang passes over them.
     "--param=max-inline-insns-single=1000",
     "--param=inline-unit-growth=400",
     "--param=large-function-growth=400",
@@ -31,7 +33,7 @@ def native_module(source: str) -> Extension:
         [source],
         depends=glob("pyx/*.h") + glob(f"pyx/{name}/*.h"),
         include_dirs=["pyx"],
-        extra_compile_args=["-O3", "-fno-tree-vectorize", "-fno-plt", "-g0", *INLINE_FREELY],
+        extra_compile_args=FLAGS,
     )
 
 
