@@ -46,7 +46,7 @@ for extension in extensions:
 setup(
     ext_modules=cythonize(
         extensions,
-        build_dir="build/cython",
+        build_dir=f"build/cython-numpy{numpy.__version__}",  # the C depends on NumPy's .pxd files
         include_path=["profiler", "pyx", "kernels"],
         compiler_directives={"language_level": 3},
     ),
