@@ -24,9 +24,18 @@ for column in "$@"; do
             ;;
         *) wanted=("numpy==$numpy.*") ;;
         esac
-        pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test
+        if [[ $version == *t ]]; then
+            # iced-x86 has no free-threaded wheel, so this leaves out all that decodes instructions.
+            pip install --no-deps "$prefix"/wheels/*.whl
+            pip install "${wanted[@]}" pandas tabulate threadpoolctl pyelftools platformdirs \
+                msgspec pytest hypothesis scipy scikit-learn
+            tests=(tests/test_{ufuncs,ops,sites,tables,tracing,properties,discovery}.py)
+        else
+            pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test
+            tests=(tests)
+        fi
         label=$("$prefix/bin/python" -c "import numpy; print(numpy.__version__)")
-        "$prefix/bin/python" -m pytest -q --tb=short -p no:cacheprovider >"$work/log" 2>&1 ||
+        "$prefix/bin/python" -m pytest -q --tb=short "${tests[@]}" >"$work/log" 2>&1 ||
             { failed=1; cat "$work/log"; }
         echo "Python $version, NumPy $label ($numpy): $(tail -n 1 "$work/log")"
     done
