@@ -226,6 +226,19 @@ def test_regions_follow_asyncio_tasks():
     assert {(loop.region, loop.op) for loop in profile.loops} == {("a", "sin"), ("b", "cos")}
 
 
+def test_greenlets_may_switch_inside_ops():
+    greenlet = pytest.importorskip("greenlet")
+    main = greenlet.getcurrent()
+    switching = np.frompyfunc(lambda _: main.switch(), 1, 1)
+    with whichloop.trace() as profile:
+        workers = [greenlet.greenlet(lambda: switching(0)) for _ in range(3)]
+        for worker in workers * 2:
+            worker.switch()
+        X + X
+    assert calls_in(profile) == {"<lambda> (vectorized)": 3, "add": 1}
+    assert profile.events().depth.iloc[-1] == 0
+
+
 def test_events_show_which_output_fed_which_input():
     with whichloop.trace() as profile:
         first = X + X

@@ -15,6 +15,7 @@ cdef struct Call:
     Call *parent
     Call *child  # kept for reuse
     int depth  # 0 for the root, which stands for "in no op"
+    bint is_open
     int64_t start
 
     Hook *loop
@@ -92,7 +93,7 @@ cdef Thread *new_thread() noexcept nogil:
         threads_seen += 1
         thread.serial = thread.random = threads_seen
         unlock(&shared_lock)
-        thread.current, thread.root.thread = &thread.root, thread
+        thread.current, thread.root.thread, thread.root.is_open = &thread.root, thread, True
         pthread_setspecific(thread_key, thread)
         wl_thread = thread
     return thread
@@ -140,8 +141,17 @@ cdef inline Call *push_call() noexcept nogil:
     call.loop, call.blas, call.path, call.is_routine = NULL, NULL, NULL, False
     call.nested = call.inner_calls = call.elements = call.timed = call.timed_elements = 0
     call.allocated = call.fault_weight = 0
-    thread.current = call
+    thread.current, call.is_open = call, True
     return call
+
+
+cdef inline void pop_call(Call *call) noexcept nogil:
+    """Greenlets can end calls in any order, so one stays on the stack until those above it end."""
+    cdef Call *top = call.thread.current
+    call.is_open = False
+    while not top.is_open:
+        top = top.parent
+    call.thread.current = top
 
 
 cdef class Pause:

@@ -45,7 +45,7 @@ cdef inline Outcome stop_clock(Call *call, uint64_t hooks, bint failed) noexcept
         outcome.observed = watch_end(call)
         outcome.end = ticks()
     count_faults(call)
-    call.thread.current = call.parent
+    pop_call(call)
     return outcome
 
 
