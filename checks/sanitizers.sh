@@ -7,6 +7,7 @@ sanitize="-fsanitize=address,undefined -fno-sanitize-recover=all"
 CFLAGS="-O1 -fwrapv $sanitize" LDFLAGS=$sanitize make VENV="$work/venv" "$work/venv/has-test"
 # Python itself is not instrumented: it never frees everything, and its pools would hide overruns.
 # libstdc++ is loaded first so that the sanitizer finds the C++ exceptions of SciPy's modules.
+# Chromium, which the HTML tests start, does not run with the sanitizer preloaded.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
-    "$work/venv/bin/python" -m pytest --capture=sys "$@"
+    "$work/venv/bin/python" -m pytest --capture=sys --ignore tests/test_html.py "$@"
