@@ -35,10 +35,10 @@ if __name__ == "__main__":
             workers.scale(3)
             client.wait_for_workers(3)
             pids.append(on(2, 1000))
-            client.retire_workers([0])
-            workers.workers[1].auto_restart = False
-            os.kill(pids[1], signal.SIGKILL)
             on(2, 1000)
+            workers.workers[1].auto_restart = False
+            client.retire_workers([0])  # Both are still on their way out as the trace ends.
+            os.kill(pids[1], signal.SIGKILL)
         profile.save("processes.json")
         print(*pids)
     with cluster(n_workers=2, processes=False) as workers:

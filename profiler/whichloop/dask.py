@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import asyncio
+import time
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import Any
 
@@ -21,6 +22,10 @@ from whichloop.tracing import trace
 
 # By plugin name. Workers that share a process share a trace, or each would count all their calls.
 _traces: dict[str, tuple[Session, set[str]]] = {}
+_endings: dict[tuple[str, str], asyncio.Future[None]] = {}
+
+_ANSWER_SECONDS = 2.0
+_SAVE_SECONDS = 60.0
 
 
 @contextmanager
@@ -46,7 +51,8 @@ def trace_cluster(client: Client | None = None, **options: Any) -> Iterator[Prof
     try:
         yield Profile(read)
     finally:
-        client.unregister_worker_plugin(plugin.name)
+        with suppress(OSError):  # A worker died just now. The others were told all the same.
+            client.unregister_worker_plugin(plugin.name)
         gathered.append(_join(client.run_on_scheduler(_take, plugin.name)))
 
 
@@ -64,6 +70,15 @@ class _TracingPlugin(WorkerPlugin):
         await self._leave(worker, None)  # which stays there if the worker is killed
 
     async def teardown(self, worker: Any) -> None:
+        # A worker that is closing as the plugin is removed comes here twice, and either caller may
+        # be cancelled. Both wait for the one task.
+        key = self.name, worker.id
+        if key not in _endings:
+            _endings[key] = asyncio.ensure_future(self._end(worker))
+            _endings[key].add_done_callback(lambda _: _endings.pop(key))
+        await asyncio.shield(_endings[key])
+
+    async def _end(self, worker: Any) -> None:
         session, workers = _traces.get(self.name, (None, set()))
         if session is None or worker.id not in workers:
             return
@@ -72,15 +87,25 @@ class _TracingPlugin(WorkerPlugin):
         if not workers:
             del _traces[self.name]
             session.stop()
+            await self._leave(worker, None, saving=True)
             text = await asyncio.to_thread(lambda: dumps(session.read().data))
         await self._leave(worker, text)
 
-    async def _leave(self, worker: Any, text: str | None) -> None:
-        value = {"name": str(worker.name), "profile": text}
+    async def _leave(self, worker: Any, text: str | None, saving: bool = False) -> None:
+        value = {"name": str(worker.name), "profile": text, "saving": saving}
         await worker.scheduler.set_metadata(keys=[self.name, worker.id], value=value)
 
 
-def _take(name: str, dask_scheduler: Any) -> list[dict[str, Any]]:
+async def _take(name: str, dask_scheduler: Any) -> list[dict[str, Any]]:
+    """What the workers left, once each has finished saving or has not begun to in time."""
+    left = dask_scheduler.task_metadata.get(name, {})
+    start = time.monotonic()
+    while any(
+        time.monotonic() - start < (_SAVE_SECONDS if each["saving"] else _ANSWER_SECONDS)
+        for each in left.values()
+        if each["profile"] is None
+    ):
+        await asyncio.sleep(0.05)
     return list(dask_scheduler.task_metadata.pop(name, {}).values())
 
 
