@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 import timeit
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import nullcontext
 from functools import partial
 
@@ -66,18 +67,18 @@ def bare_loop(calls: int = 20_000) -> str:
     return f"np.add in a bare loop: trace adds {ours:.0f} ns; cProfile, blind to it, {theirs:.0f}"
 
 
-def large_calls(calls: int = 200) -> str:
+def large_calls(calls: int = 1000) -> str:
     rows = []
     for statement in LARGE_CALLS:
         settings = {name: SETTINGS[name] for name in ("plain", "trace")}
-        times = interleaved(repeater(statement, 100_000, calls), settings, 61)
+        times = interleaved(repeater(statement, 100_000, calls), settings, 31)
         plain = statistics.median(times["plain"]) / calls * 1e6
         rows.append([statement, plain, 100 * (slowdown(times, "trace") - 1)])
     return tabulate(rows, ["100,000 elements", "µs", "trace adds % (goal 2)"], floatfmt=".1f")
 
 
-def after_the_end(calls: int = 20_000) -> str:
-    """Call it first. A statement that no hook ever touches takes the machine's drift out."""
+def after_the_end(calls: int = 20_000) -> float:
+    """For a new process. A statement that no hook touches takes the machine's drift out."""
     work, control = repeater("np.add(a, b)", 8, calls), repeater("a.T.T.T", 8, calls)
 
     def relative() -> float:
@@ -86,7 +87,7 @@ def after_the_end(calls: int = 20_000) -> str:
     before = relative()
     with whichloop.trace():
         work()
-    return f"np.add after a trace, against before the first: {relative() / before:.3f}x"
+    return relative() / before
 
 
 def in_fresh_interpreter(statement: str) -> float:
@@ -108,7 +109,10 @@ def second_trace() -> float:
 
 
 def main() -> None:
-    print(after_the_end(), small_calls(), bare_loop(), large_calls(), sep="\n\n", end="\n\n")
+    print(small_calls(), bare_loop(), large_calls(), sep="\n\n", end="\n\n")
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        after = statistics.median(pool.map(after_the_end, [20_000] * 5))
+    print(f"np.add after a trace, against before the first: {after:.3f}x")
     print(f"import whichloop: {in_fresh_interpreter('import whichloop'):.1f} ms (goal 30)")
     first = in_fresh_interpreter("import whichloop\nwith whichloop.trace(): pass")
     print(f"import and first trace: {first:.1f} ms")
