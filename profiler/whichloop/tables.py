@@ -118,17 +118,17 @@ def describe_loop(loop: Loop) -> str:
         arrays = [each.dtype for each in loop.operands if each.is_array]
         dtypes = dict.fromkeys(sorted(arrays, key="bool".__eq__)[:1] or dtypes)  # not a mask's
     parts = [" ".join(filter(None, [",".join(dtypes), _main_layout(loop)])), loop.detail]
+    troubles = [f"cast {loop.cast}"] if loop.cast else []
+    if loop.inner and loop.inner < _SHORT_INNER:
+        troubles += [f"inner length {loop.inner:.0f}"]
     if loop.blas:
         parts += [loop.blas, f"{loop.gflops:.3g} GFLOP/s" if loop.gflops else None]
     elif loop.ran:
-        parts += [loop.ran + (f" via {loop.via}" if loop.via not in (None, loop.symbol) else "")]
+        plain = troubles or loop.via in (None, loop.symbol)  # they matter more, and need the room
+        parts += [loop.ran if plain else f"{loop.ran} via {loop.via}"]
     elif loop.target:
         parts += [f"built for {loop.target}"]
-    if loop.cast:
-        parts += [f"cast {loop.cast}"]
-    if loop.inner and loop.inner < _SHORT_INNER:
-        parts += [f"inner length {loop.inner:.0f}"]
-    return ", ".join(part for part in parts if part)
+    return ", ".join(part for part in [*parts, *troubles] if part)
 
 
 def _main_layout(loop: Loop) -> str | None:

@@ -65,6 +65,10 @@ def _profile_of(recording: _recorder.Recording[Profile]) -> Profile:
 
 def _read(recording: _recorder.Recording[Profile]) -> Recorded:
     raw = recording.read()  # first, so that a snapshot's wall time leaves out the import
+    from whichloop.naming import worker
+
+    if not raw["observe"] and any(calls for _, _, calls, _ in raw["ledgers"]):
+        worker.start()  # The replay interpreter starts while the rest is imported.
     from whichloop.naming.recording import name_recording
 
     return name_recording(raw)

@@ -12,6 +12,8 @@ cdef enum:
     # kind is known at its first inner loop; any other op's is only its name and place.
     FIRST_LOOPS = 8
     FIRST_OPS = 32
+    # A watch costs milliseconds. After this many in a trace, only a kind's first call is watched.
+    REPEATED_WATCHES = 500
 
 cdef struct Tally:
     uint64_t kind, calls
@@ -20,6 +22,7 @@ cdef struct Tally:
 cdef ObserverApi *observer = <ObserverApi *>PyCapsule_GetPointer(
     observer_capsule, "whichloop._observer.api")
 cdef Tally tallies[TALLIES]
+cdef Tally watched  # all kinds together
 cdef int open_watches = 0
 cdef int64_t loaded_ticks = ticks(), loaded_ns = observer.now_ns()
 
@@ -35,6 +38,7 @@ cdef bint is_due(Call *call, uint64_t kind, uint64_t first) noexcept nogil:
     cdef uint64_t calls = 0
     cdef int64_t trace
     cdef Tally *tally
+    cdef bint due = False
     cdef int i
     kind = stir(stir(kind, <uintptr_t>site.code), <uint64_t>site.offset << 32 | site.library_offset)
     kind = stir(stir(kind, <uintptr_t>site.library_code), call.thread.serial)
@@ -50,8 +54,13 @@ cdef bint is_due(Call *call, uint64_t kind, uint64_t first) noexcept nogil:
                 tally.calls += 1
                 calls = tally.calls
                 break
+        if watched.trace != trace:
+            watched.trace, watched.calls = trace, 0
+        due = calls == 1 or (calls and watched.calls < REPEATED_WATCHES and (
+            calls <= first or (not calls & calls - 1 and bit_length(calls) % 2)))
+        watched.calls += due
     unlock(&shared_lock)
-    return calls and (calls <= first or (not calls & calls - 1 and bit_length(calls) % 2))
+    return due
 
 
 cdef void charge(Call *call, int64_t cost) noexcept nogil:

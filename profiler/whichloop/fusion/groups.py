@@ -60,8 +60,11 @@ class _Partition:
     def add(self, backs: tuple[int, ...]) -> set[int]:
         """Returns the groups that the new step joins. It becomes their leader."""
         new = len(self.parents)
-        joined = {self.leader(new - back) for back in backs if back <= new}
         self.parents.append(new)
+        joined = set()
+        for back in backs:
+            if back <= new:
+                joined.add(self.leader(new - back))
         for each in joined:
             self.parents[each] = new
         return joined
@@ -82,8 +85,13 @@ def _peaks(nodes: list[Node], costs: Sequence[Cost], least_ns: float) -> list[tu
     total = heaviest = 0.0
     peaks: list[tuple[int, float]] = []
     for length, (row, backs) in enumerate(nodes, 1):
-        weights.append(costs[row].now + sum(weights[each] for each in partition.add(backs)))
-        total, heaviest = total + costs[row].now, max(heaviest, weights[-1])
+        weight = costs[row].now
+        total += weight
+        for each in partition.add(backs):
+            weight += weights[each]
+        weights.append(weight)
+        if weight > heaviest:
+            heaviest = weight
         gain = total - heaviest - least_ns
         if gain > 0 and (not peaks or gain >= peaks[-1][1] * 0.999):
             if peaks and peaks[-1][0] == length - 1:
