@@ -141,6 +141,14 @@ def test_page_faults_are_priced_by_their_size():
     assert "out=" in huge_pages.fix and not huge_pages.changes_bits
 
 
+def test_page_faults_that_cost_more_than_their_price_are_still_named():
+    large = operand(5_000_000)
+    loop = row("add", large, large, ms=8, page_faults=19)
+    loop.rates = {"replay": 0.7e6}
+    advice = only_advice(loop)
+    assert (advice.cause, advice.saving_ms) == ("page-faults", pytest.approx(0.76, rel=0.01))
+
+
 def test_small_calls_are_totalled_by_line():
     tiny = operand(3)
     loops = [row(op, tiny, tiny, calls=1000, ms=0.3, loop_ms=0.01) for op in ("add", "multiply")]

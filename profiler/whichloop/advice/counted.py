@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 
 from whichloop.advice.items import Finding
@@ -52,7 +53,10 @@ def page_faults(loop: Loop, machine: Machine, main: Finding | None) -> Finding |
     saving = min(fault_ms(loop, machine), loop.self_ms - (main.saving_ms if main else 0))
     if size < HUGE_ARRAY or not (inputs_of(loop) and size):
         saving *= 1 - 1 / loop.calls  # Any array has to be touched once.
-    if saving < LEAST_FAULT_SHARE * loop.self_ms:
+    # Faults on cold memory can cost several times the calibrated price, which must not hide them.
+    # So they are set against the replay, which takes none, doubled since it ran in cache.
+    rest_ms = 2 * loop.rates.get("replay", math.inf) * loop.calls / 1e6
+    if saving < LEAST_FAULT_SHARE * min(loop.self_ms, saving + rest_ms):
         return None
     if main and loop.calls == 1:
         saving = min(saving, main.saving_ms / 2)
