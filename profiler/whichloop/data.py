@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -101,6 +102,16 @@ class Loop:
     @property
     def function(self) -> str | None:
         return self.site.function
+
+    @property
+    def dtypes(self) -> list[str]:
+        """The words of `signature`: inputs, then outputs."""
+        return (self.signature or "").replace("->", ",").split(",")
+
+    @property
+    def result_bytes(self) -> int:
+        """The size of a typical call's outputs."""
+        return sum(math.prod(o.shape) * o.itemsize for o in self.operands if o.is_output)
 
     @property
     def shapes(self) -> str | None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import textwrap
 from collections.abc import Iterable, Sequence
 
@@ -112,7 +111,7 @@ def _layout(loop: Loop) -> str | None:
 
 def _memory(loop: Loop) -> str | None:
     allocated = loop.bytes_allocated / loop.calls
-    results = sum(math.prod(o.shape) * o.itemsize for o in loop.operands if o.is_output)
+    results = loop.result_bytes
     parts = []
     if allocated >= _NOTABLE_BYTES:
         parts += [f"{allocated / 1e6:,.2f} MB allocated in a call"]

@@ -62,7 +62,6 @@ cdef extern from "Python.h" nogil:
     bint PyTuple_CheckExact(PyObject *)
     bint PyUnicode_CheckExact(PyObject *)
     bint PyObject_IS_GC(PyObject *)
-    bint PyObject_GC_IsTracked(PyObject *)
     PyObject **PySequence_Fast_ITEMS(PyObject *)
     PyObject *PyTuple_GET_ITEM(PyObject *, Py_ssize_t)
     PyObject *_PyType_Lookup(PyTypeObject *, PyObject *)

@@ -16,7 +16,6 @@ from whichloop.ops import GUFUNC_FAMILIES
 
 _INDEX_KINDS = (None, "slice", "fancy", "mask")
 _BLAS_DTYPES = {"s": "float32", "d": "float64", "c": "complex64", "z": "complex128"}
-_REDUCTIONS = ("reduce", "accumulate", "reduceat")
 
 
 def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
@@ -77,7 +76,7 @@ def _op_and_kind(row: RawRow) -> tuple[str, str]:
                 op = f"{family}.{op.partition('_')[0].removesuffix('1')}"
     if row.method:
         op = f"{op}.{row.method}"
-    if row.method in _REDUCTIONS:
+    if row.is_reduction:
         return op, "reduction"
     return op, "elementwise" if kind == "object" else kind
 
@@ -97,8 +96,7 @@ def _split_time(loop: Loop, row: RawRow, ms_per_tick: float) -> None:
     scale = work / row.timed_elements
     loop.loop_ms = min(max(row.timed, 0) * scale * ms_per_tick, loop.self_ms)
     rest = loop.self_ms - loop.loop_ms
-    results = sum(math.prod(o.shape) * o.itemsize for o in loop.operands if o.is_output)
-    copies = loop.buffered or (not row.loop and row.allocated > 2 * results * row.calls)
+    copies = loop.buffered or (not row.loop and row.allocated > 2 * loop.result_bytes * row.calls)
     loop.dispatch_ms = min(rest, loop.calls * _dispatch_ms()) if copies else rest
     loop.buffer_ms = rest - loop.dispatch_ms
 

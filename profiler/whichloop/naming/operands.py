@@ -90,6 +90,6 @@ def _working_dtypes(
     dtypes = _loop_dtypes(row.loop)
     if row.method == "at":
         return list(zip(inputs[::2], dtypes, strict=False))
-    if row.method in ("reduce", "accumulate", "reduceat"):
+    if row.is_reduction:
         return list(zip(inputs[:1] + outputs, dtypes[1:], strict=False))
     return list(zip(operands, dtypes, strict=False))

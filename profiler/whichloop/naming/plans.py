@@ -92,7 +92,7 @@ def _inner_call(row: RawRow, loop: RawLoop) -> InnerCall:
             longest = _OVERLAP_LENGTH
 
     inputs = sample.operands[: sample.inputs]
-    if row.method in ("reduce", "accumulate", "reduceat"):
+    if row.is_reduction:
         inputs = inputs[:1] * 2
     elif row.method == "at":
         inputs = inputs[::2]

@@ -94,6 +94,11 @@ class RawRow:
     sample: Sample
     observations: list[Any]
 
+    @property
+    def is_reduction(self) -> bool:
+        """Whether its loop takes (result, input, result), and not the call's operands."""
+        return self.method in ("reduce", "accumulate", "reduceat")
+
 
 def raw_row(fields: dict[str, Any]) -> RawRow:
     method, loop, blas, path = (fields[name] for name in ("method", "loop", "blas", "path"))

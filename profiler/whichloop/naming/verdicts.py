@@ -41,7 +41,7 @@ def add_verdicts(rows: list[tuple[RawRow, Loop]], observe: bool) -> None:
 
             multiplies = loop.blas is not None and not loop.blas.endswith(("copy", "swap"))
             verdict = classify(observations, blas=multiplies)
-        if "object" in (loop.signature or "").replace("->", ",").split(","):
+        if "object" in loop.dtypes:
             verdict = Verdict("object", verdict.via, (("object", 1.0),))
             evidence = "observed" if observations else "declared"
         elif not verdict.ran and not refusal:

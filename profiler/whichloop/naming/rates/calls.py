@@ -79,14 +79,14 @@ def describe(row: RawRow, loop: Loop, longest_ms: float) -> Call:
     values = [np.frombuffer(r.values, r.dtype) if r.values and r.dtype else None for r in raws]
     if row.sample.overwritten and not row.method and row.loop:
         i, before = row.sample.overwritten
-        dtype = (loop.signature or "").replace("->", ",").split(",")[i]
+        dtype = loop.dtypes[i]
         values[i] = np.frombuffer(before, dtype) if dtype in _NUMBERS else None
     operands, scale = _cut_down(loop, longest_ms)
     return Call(
         loop.op.removesuffix(".outer"),
         loop.kind,
         _home(row, loop) if is_ufunc else None,
-        tuple((loop.signature or "").replace("->", ",").split(",")),
+        tuple(loop.dtypes),
         tuple(operands[: len(inputs)]),
         tuple(operands[len(inputs) :]),
         tuple(values),
