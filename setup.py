@@ -1,4 +1,4 @@
-"""Build the native modules: one for each pyx/*.pyx, and the kernels once per CPU target."""
+"""Build the native modules: the recorder, the observer, and the kernels once per CPU target."""
 
 import os
 import runpy
@@ -25,19 +25,22 @@ FLAGS = [
 ]
 
 
-def native_module(source: str) -> Extension:
-    """pyx/NAME.pyx becomes whichloop._NAME; its private parts are in pyx/NAME/."""
+def native_module(module: str, source: str) -> Extension:
+    """The private parts of pyx/NAME.pyx are in pyx/NAME/."""
     name = Path(source).stem
     return Extension(
-        f"whichloop._{name}",
+        module,
         [source],
-        depends=glob("pyx/*.h") + glob(f"pyx/{name}/*.h"),
+        depends=glob(f"pyx/{name}/**/*.h", recursive=True) + glob("pyx/*.h"),
         include_dirs=["pyx"],
         extra_compile_args=FLAGS,
     )
 
 
-extensions = [native_module(source) for source in sorted(glob("pyx/*.pyx"))]
+extensions = [
+    native_module("whichloop._recorder", "pyx/recorder.pyx"),
+    native_module("whichloop.native._observer", "pyx/observer.pyx"),
+]
 extensions += runpy.run_path("kernels/extensions.py")["extensions"]()
 for extension in extensions:
     extension.include_dirs.append(numpy.get_include())

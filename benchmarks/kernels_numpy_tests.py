@@ -13,7 +13,8 @@ import numpy as np
 import pytest
 
 import whichloop
-from whichloop import acceleration, kernels
+from whichloop import kernels
+from whichloop.frontends import accelerate as acceleration
 
 TESTS = ["test_umath_accuracy.py", "test_umath.py"]
 

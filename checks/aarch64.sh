@@ -20,6 +20,6 @@ python3 -m pip install --quiet --target "$work/packages" --python-version 3.13 -
 export PYTHONPATH=$work/packages:$PWD/profiler
 CC=aarch64-linux-gnu-gcc LDSHARED="aarch64-linux-gnu-gcc -shared" CFLAGS=-O2 \
     "$python" setup.py --quiet build_ext --inplace
-[ $# -gt 0 ] || set -- tests/test_{ufuncs,ops,sites,tables,tracing}.py tests/test_kernels*.py \
+[ $# -gt 0 ] || set -- tests/record/test_{ufuncs,ops,sites,tracing}.py tests/kernels \
     -k "not python_does_not_know"
 "$python" -m pytest "$@"

@@ -29,7 +29,7 @@ for column in "$@"; do
             pip install --no-deps "$prefix"/wheels/*.whl
             pip install "${wanted[@]}" pandas tabulate threadpoolctl pyelftools platformdirs \
                 msgspec pytest hypothesis scipy scikit-learn
-            tests=(tests/test_{ufuncs,ops,sites,tables,tracing,properties,discovery}.py)
+            tests=(tests/record/test_{ufuncs,ops,sites,tracing,properties,discovery}.py)
         else
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test
             tests=(tests)

@@ -366,7 +366,7 @@ def observe_loop(cnp.ufunc function not None, int index, list operands not None)
 
 cdef ObserverApi functions = ObserverApi(
     open_watch, find, enter, leave, pause, resume, take_lost_ns, close_watch, result, traps_now_ns)
-api = PyCapsule_New(&functions, "whichloop._observer.api", NULL)
+api = PyCapsule_New(&functions, "whichloop.native._observer.api", NULL)
 cnp.import_array()
 if traps_init(on_trap):
     raise ImportError("no thread-local key is left for the observer")

@@ -10,45 +10,45 @@ __version__ = "0.1.0"
 # Each public name and its module. They load on first use, which keeps the import cheap.
 # A module must not share a name with a function: importing it would hide that function.
 _HOMES = {
-    "Acceleration": "acceleration",
-    "accelerate": "acceleration",
-    "Advice": "advice",
-    "Loop": "data",
+    "Acceleration": "frontends.accelerate",
+    "accelerate": "frontends.accelerate",
+    "Advice": "analysis.advice",
+    "Loop": "model.data",
     "Profile": "profile",
-    "explain": "explaining",
-    "features": "capabilities",
-    "loops_of": "explaining",
-    "Comparison": "comparing",
-    "ProfileError": "saving",
-    "compare": "comparing",
-    "load": "saving",
-    "load_ipython_extension": "notebook",
-    "merge": "merging",
-    "region": "tracing",
-    "targets": "dispatch",
-    "trace": "tracing",
+    "explain": "frontends.explain",
+    "features": "frontends.features",
+    "loops_of": "frontends.explain",
+    "Comparison": "frontends.compare",
+    "ProfileError": "model.saving",
+    "compare": "frontends.compare",
+    "load": "model.saving",
+    "load_ipython_extension": "frontends.notebook",
+    "merge": "model.merging",
+    "region": "frontends.trace",
+    "targets": "frontends.targets",
+    "trace": "frontends.trace",
 }
 
 __all__ = sorted([*_HOMES, "kernels"])
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from whichloop.acceleration import Acceleration as Acceleration
-    from whichloop.acceleration import accelerate as accelerate
-    from whichloop.advice import Advice as Advice
-    from whichloop.capabilities import features as features
-    from whichloop.comparing import Comparison as Comparison
-    from whichloop.comparing import compare as compare
-    from whichloop.data import Loop as Loop
-    from whichloop.dispatch import targets as targets
-    from whichloop.explaining import explain as explain
-    from whichloop.explaining import loops_of as loops_of
-    from whichloop.merging import merge as merge
+    from whichloop.analysis.advice import Advice as Advice
+    from whichloop.frontends.accelerate import Acceleration as Acceleration
+    from whichloop.frontends.accelerate import accelerate as accelerate
+    from whichloop.frontends.compare import Comparison as Comparison
+    from whichloop.frontends.compare import compare as compare
+    from whichloop.frontends.explain import explain as explain
+    from whichloop.frontends.explain import loops_of as loops_of
+    from whichloop.frontends.features import features as features
+    from whichloop.frontends.targets import targets as targets
+    from whichloop.frontends.trace import region as region
+    from whichloop.frontends.trace import trace as trace
+    from whichloop.model.data import Loop as Loop
+    from whichloop.model.merging import merge as merge
+    from whichloop.model.saving import ProfileError as ProfileError
+    from whichloop.model.saving import load as load
     from whichloop.profile import Profile as Profile
-    from whichloop.saving import ProfileError as ProfileError
-    from whichloop.saving import load as load
-    from whichloop.tracing import region as region
-    from whichloop.tracing import trace as trace
 
 
 def __getattr__(name: str) -> object:

@@ -2,7 +2,7 @@
 
 import sys
 
-from whichloop.command.main import main
+from whichloop.frontends.command.main import main
 
 if __name__ == "__main__":
     sys.exit(main())

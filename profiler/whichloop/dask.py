@@ -12,13 +12,13 @@ from typing import Any
 
 from distributed import Client, WorkerPlugin, get_client
 
-from whichloop.data import Recorded
-from whichloop.merging import merge
-from whichloop.processes.program import lost_worker
-from whichloop.processes.session import Session
+from whichloop.frontends.processes.program import lost_worker
+from whichloop.frontends.processes.session import Session
+from whichloop.frontends.trace import trace
+from whichloop.model.data import Recorded
+from whichloop.model.merging import merge
+from whichloop.model.saving import dumps, loads
 from whichloop.profile import Profile
-from whichloop.saving import dumps, loads
-from whichloop.tracing import trace
 
 # By plugin name. Workers that share a process share a trace, or each would count all their calls.
 _traces: dict[str, tuple[Session, set[str]]] = {}

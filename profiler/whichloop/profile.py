@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from whichloop.pausing import paused
+from whichloop.record.pause import paused
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from whichloop.advice import Advice
-    from whichloop.data import Loop, Recorded
-    from whichloop.files import FilePath
+    from whichloop.analysis.advice import Advice
+    from whichloop.model.data import Loop, Recorded
+    from whichloop.model.files import FilePath
 
 
 class Profile:
@@ -58,14 +58,14 @@ class Profile:
         The keys are "op", "loop", "line", "expression", "library_line", "function", "region",
         "thread" and "process".
         """
-        from whichloop.frames import totals_frame
+        from whichloop.render.frames import totals_frame
 
         return totals_frame(self.data, by)
 
     @paused()
     def events(self) -> pd.DataFrame:
         """A row for each call still in the ring, in order of start."""
-        from whichloop.frames import events_frame
+        from whichloop.render.frames import events_frame
 
         return events_frame(self.data)
 
@@ -74,47 +74,47 @@ class Profile:
         self, by: str | Sequence[str] = "op", top: int | None = None, tablefmt: str = "simple"
     ) -> str:
         """The `top` rows of `to_frame(by)` as text, in any of tabulate's formats."""
-        from whichloop.tables import totals_table
+        from whichloop.render.tables import totals_table
 
         return totals_table(self.data, by, top, tablefmt)
 
     @paused()
     def save(self, path: FilePath) -> None:
         """Write the profile as JSON, for `whichloop.load`."""
-        from whichloop.saving import save
+        from whichloop.model.saving import save
 
         save(self.data, path)
 
     @paused()
     def to_csv(self, path: FilePath, by: str | Sequence[str] = "op") -> None:
         """Write `to_frame(by)` for a spreadsheet. No text can become a formula."""
-        from whichloop.exports.spreadsheet import write_csv
+        from whichloop.render.spreadsheet import write_csv
 
         write_csv(self.data, path, by)
 
     @paused()
     def to_chrome_trace(self, path: FilePath) -> None:
         """Write the calls still in the ring, for Perfetto."""
-        from whichloop.exports.chrome import write_chrome_trace
+        from whichloop.render.chrome import write_chrome_trace
 
         write_chrome_trace(self.data, path)
 
     @paused()
     def to_html(self, path: FilePath, before: Profile | None = None) -> None:
         """Write a self-contained report, which starts with a comparison if `before` is given."""
-        from whichloop.exports.html import write_html
+        from whichloop.render.html.pages import write_html
 
         write_html(self, path, before)
 
     def _repr_html_(self) -> str:
-        from whichloop.exports.html import profile_html
+        from whichloop.render.html.pages import profile_html
 
         return profile_html(self)
 
     @paused()
     def advice(self) -> list[Advice]:
         """Why lines were slow and what would help, largest saving first. It may be empty."""
-        from whichloop.advice import advise
+        from whichloop.analysis.advice import advise
 
         return advise(self.data)
 
@@ -122,14 +122,14 @@ class Profile:
     def fusion(self, cores: int | None = None) -> pd.DataFrame:
         """Predicted times for fusing chains of ops, and for running independent ones on `cores`
         threads: by default, as many as the recording machine had."""
-        from whichloop.fusion import fusion_frame
+        from whichloop.analysis.fusion import fusion_frame
 
         return fusion_frame(self.data, cores)
 
     @paused()
     def __str__(self) -> str:
-        from whichloop.advice import top_advice
-        from whichloop.tables import summary
+        from whichloop.analysis.advice import top_advice
+        from whichloop.render.tables import summary
 
         data = self.data
         return f"{summary(data)}\n{top_advice(data)}"

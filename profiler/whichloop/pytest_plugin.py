@@ -45,8 +45,8 @@ def expect_loops() -> Callable[..., Any]:
 
 class _Guard:
     def __init__(self, **checks: Any) -> None:
-        from whichloop.expecting import Expectation
-        from whichloop.tracing import trace
+        from whichloop.analysis.expectations import Expectation
+        from whichloop.frontends.trace import trace
 
         self._expected = Expectation(**checks)
         self._trace = trace(observe=self._expected.vectorised)
@@ -68,7 +68,7 @@ class _Guard:
 
 class _Profiler:
     def __init__(self, config: pytest.Config) -> None:
-        from whichloop.command.options import keys, output
+        from whichloop.frontends.command.options import keys, output
 
         try:
             self._by = config.option.whichloop_by and keys(config.option.whichloop_by)
@@ -81,7 +81,7 @@ class _Profiler:
 
     @pytest.hookimpl(hookwrapper=True)  # the newer kind would fail to load in an old pytest
     def pytest_runtestloop(self) -> Iterator[None]:
-        from whichloop.processes.program import ProgramTrace
+        from whichloop.frontends.processes.program import ProgramTrace
 
         if self._config.pluginmanager.has_plugin("dsession"):  # pytest-xdist's workers do the work
             yield
@@ -90,7 +90,7 @@ class _Profiler:
         yield
         profile = tracing.finish()
         if hasattr(self._config, "workeroutput"):
-            from whichloop.saving import dumps
+            from whichloop.model.saving import dumps
 
             self._config.workeroutput["whichloop"] = dumps(profile.data)
         else:
@@ -98,8 +98,8 @@ class _Profiler:
 
     @pytest.hookimpl(optionalhook=True)
     def pytest_testnodedown(self, node: Any) -> None:
-        from whichloop.processes.program import lost_worker
-        from whichloop.saving import loads
+        from whichloop.frontends.processes.program import lost_worker
+        from whichloop.model.saving import loads
 
         if not hasattr(node, "workeroutput"):
             self._lost.append(lost_worker(node.gateway.id))
@@ -107,8 +107,8 @@ class _Profiler:
             self._parts.append(loads(text, f"the profile of {node.gateway.id}"))
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        from whichloop.command.options import render, write
-        from whichloop.merging import merge
+        from whichloop.frontends.command.options import render, write
+        from whichloop.model.merging import merge
 
         if not self._parts:
             return

@@ -1,4 +1,4 @@
-# What whichloop._observer offers the recorder, through the capsule `api`.
+# What whichloop.native._observer offers the recorder, through the capsule `api`.
 # Each thread has a stack of watches. An `owner` is any address that stands for one op.
 
 from libc.stdint cimport int64_t

@@ -68,7 +68,7 @@ cdef tuple describe_scalar(PyObject *item):
 
 
 cdef tuple describe_operand(Operands *operands, int i, bint with_values):
-    """The fields of whichloop.naming.raw.RawOperand."""
+    """The fields of whichloop.record.raw.RawOperand."""
     cdef PyArrayObject *array = operands.arrays[i]
     if not array:
         return describe_scalar(operands.items[i]) + ((), (), 0, True)
@@ -90,7 +90,7 @@ cdef tuple integers(const Py_ssize_t *items, int count):
 
 
 cdef tuple describe_call(Call *call, Operands *operands, PyObject *text, bint with_values):
-    """The fields of whichloop.naming.raw.Sample."""
+    """The fields of whichloop.record.raw.Sample."""
     cdef Hook *loop = call.loop
     cdef int i
     dimensions = steps = addresses = ()

@@ -1,7 +1,7 @@
 # The seam to the observer, and the choice of which calls it watches. The recorder comes here only
 # while a trace has observe=True, or a watch from one is still open.
 
-from whichloop._observer import api as observer_capsule
+from whichloop.native._observer import api as observer_capsule
 
 include "observer/api.pxi"
 
@@ -20,7 +20,7 @@ cdef struct Tally:
     int64_t trace
 
 cdef ObserverApi *observer = <ObserverApi *>PyCapsule_GetPointer(
-    observer_capsule, "whichloop._observer.api")
+    observer_capsule, "whichloop.native._observer.api")
 cdef Tally tallies[TALLIES]
 cdef Tally watched  # all kinds together
 cdef int open_watches = 0

@@ -1,6 +1,0 @@
-"""Say why ops were slow and what would help, from a profile's plain data alone."""
-
-from whichloop.advice.items import Advice
-from whichloop.advice.ranking import advise, top_advice
-
-__all__ = ["Advice", "advise", "top_advice"]

@@ -1,0 +1,1 @@
+"""Conclusions from a profile's plain data: advice, fusion, comparison and expectations."""

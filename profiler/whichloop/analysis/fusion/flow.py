@@ -1,0 +1,29 @@
+"""Each thread's calls in order, with the memory that they read and wrote."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from whichloop.model.data import Recorded
+
+
+class Step(NamedTuple):
+    row: int
+    writes: int
+    reads: list[int]  # one for each array input, up to three; 0 for none
+    part: int  # differs between calls on different parts of the same blocks
+
+
+def threads_of(data: Recorded) -> Iterator[list[Step]]:
+    """An op that another op called is a part of that one."""
+    numbers: dict[object, int] = {}
+    threads = [numbers.setdefault((each.process, each.thread), len(numbers)) for each in data.loops]
+    events = data.events[data.events["depth"] == 0]
+    owners = np.array(threads, int)[events["loop"]]
+    for number in range(len(numbers)):
+        own = events[owners == number]
+        columns = (own[name].tolist() for name in ("loop", "writes", "reads", "part"))
+        yield list(map(Step, *columns))

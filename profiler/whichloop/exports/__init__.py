@@ -1,1 +1,0 @@
-"""A profile in the formats of other programs: CSV, Chrome traces and HTML."""

@@ -1,0 +1,1 @@
+"""The ways in: functions, decorators, the command and the notebook magic."""

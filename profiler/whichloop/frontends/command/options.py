@@ -1,0 +1,104 @@
+"""The options that the command, the notebook magic and the pytest plugin share."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from whichloop.profile import Profile
+
+# Not read from grouping.py and tracing.py, which would import NumPy before the program does.
+MAX_RING_SIZE, MAX_ROWS = 1 << 24, 1 << 20
+KEYS = (
+    "op",
+    "loop",
+    "line",
+    "expression",
+    "library_line",
+    "function",
+    "region",
+    "thread",
+    "process",
+)
+_WRITERS = {
+    ".trace.json": "to_chrome_trace",
+    ".json": "save",
+    ".html": "to_html",
+    ".csv": "to_csv",
+}
+OUTPUT_HELP = (
+    "write a saved profile (.json), a report (.html), a table (.csv) or a Chrome trace "
+    "(.trace.json); may be repeated"
+)
+
+
+def add_tracing(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--observe", action="store_true", help="watch what every op executes; slow")
+    ring_size, max_rows = (partial(count, most=most) for most in (MAX_RING_SIZE, MAX_ROWS))
+    add("--ring-size", type=ring_size, metavar="N", help="keep the latest N calls for the timeline")
+    add(
+        "--max-rows", type=max_rows, metavar="N", help="tell apart N loops, sites, regions, threads"
+    )
+
+
+def tracing_options(options: Namespace) -> dict[str, Any]:
+    names = ("observe", "ring_size", "max_rows")
+    return {name: value for name in names if (value := getattr(options, name))}
+
+
+def add_reporting(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--by", type=keys, metavar="KEY[,KEY]", help=f"group by {', '.join(KEYS)}")
+    add("--top", type=count, metavar="N", help="show the N largest rows")
+    add(
+        "-o", "--output", type=output, action="append", default=[], metavar="FILE", help=OUTPUT_HELP
+    )
+
+
+def count(text: str, most: int = 10**9) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= most:
+        raise ArgumentTypeError(f"{text!r} is not an integer from 1 to {most:,}")
+    return int(text)
+
+
+def keys(text: str) -> list[str]:
+    words = [word.strip() for word in text.split(",")]
+    if not set(words) <= set(KEYS):
+        raise ArgumentTypeError(f"cannot group by {text!r}: use one or more of {', '.join(KEYS)}")
+    return words
+
+
+def output(text: str, endings: tuple[str, ...] = tuple(_WRITERS)) -> str:
+    """Checked now, so that no long run ends with nowhere to go; absolute, since programs chdir."""
+    if not text.lower().endswith(endings):
+        raise ArgumentTypeError(f"{text!r} must end in one of {', '.join(endings)}")
+    path = os.path.abspath(os.path.expanduser(text))
+    folder = os.path.dirname(path)
+    if os.path.isdir(path):
+        raise ArgumentTypeError(f"cannot write {text!r}: it is a folder")
+    if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
+        raise ArgumentTypeError(f"cannot write {text!r}: {folder} is not a writable folder")
+    return path
+
+
+def write(profile: Profile, path: str, by: list[str] | None) -> None:
+    """In the format that the name's ending stands for."""
+    method = next(name for ending, name in _WRITERS.items() if path.lower().endswith(ending))
+    getattr(profile, method)(path, **({"by": by} if by and method == "to_csv" else {}))
+
+
+def render(
+    profile: Profile, by: list[str] | None, top: int | None, tablefmt: str | None = None
+) -> str:
+    """What `print(profile)` shows, or else the budget and the table that was asked for."""
+    from whichloop.render.tables import budget, printable
+
+    if not (by or top or tablefmt):
+        return str(profile)
+    table = profile.table(by or "op", top, tablefmt or "plain")
+    notes = [f"Note: {printable(note)}" for note in profile.data.notes]
+    return "\n\n".join([budget(profile.data), table, *notes])

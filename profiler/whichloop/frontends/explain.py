@@ -1,0 +1,201 @@
+"""Observe one call, and report the loops that it ran."""
+
+from __future__ import annotations
+
+import functools
+import inspect
+import threading
+import time
+import types
+from collections.abc import Callable, Generator, Hashable
+from typing import Any, TextIO, TypeVar, overload
+
+import numpy as np
+
+from whichloop.frontends.trace import trace
+from whichloop.model.data import Loop
+from whichloop.render.explanation import Report
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_FIRST_CALLS = 10  # are all observed
+_REST = 20  # times as long as observing took must pass before familiar arguments are observed again
+_MAX_FAMILIAR = 1024
+_UFUNC_METHODS = ("reduce", "accumulate", "reduceat", "outer", "at")
+
+
+def loops_of(function: Callable[..., object], /, *args: Any, **kwargs: Any) -> Report:
+    """Call `function(*args, **kwargs)` once, and return the loops that it ran, in call order.
+
+    The result is a list of `Loop` that prints as a report.
+    """
+    report = Report(name=_name_of(function))
+    _observe(functools.partial(function, *args, **kwargs), report, all_threads=False)
+    return report
+
+
+@overload
+def explain(function: Function, /, **options: Any) -> Function: ...
+@overload
+def explain(**options: Any) -> Callable[[Function], Function]: ...
+def explain(  # type: ignore[misc]
+    function: Any = None,
+    /,
+    *,
+    file: TextIO | None = None,
+    quiet: bool = False,
+    always: bool = False,
+    all_threads: bool = False,
+) -> Any:
+    """Decorate a function, method or ufunc so that it prints the loops that it runs, each once.
+
+    The last observed call's `Report` is kept as `.report`. In a hot loop, most calls with familiar
+    dtypes, sizes and layouts run unobserved.
+
+    file: where to print; by default sys.stdout.
+    quiet: print nothing.
+    always: observe and print every call. That adds milliseconds to each.
+    all_threads: include threads that were running before the call, such as a pool's.
+    """
+    options: dict[str, Any] = dict(file=file, quiet=quiet, always=always, all_threads=all_threads)
+    if function is None:
+        return functools.partial(explain, **options)
+    if isinstance(function, staticmethod | classmethod):
+        return type(function)(explain(function.__func__, **options))
+    if inspect.isasyncgenfunction(function):
+        raise TypeError("explain cannot follow an async generator: decorate what it calls")
+    explainer = _Explainer(function, **options)
+    for name in _UFUNC_METHODS if isinstance(function, np.ufunc) else ():
+        setattr(explainer.wrapper, name, explain(getattr(function, name), **options))
+    return explainer.wrapper
+
+
+def _name_of(function: object) -> str:
+    if not callable(function):
+        raise TypeError(f"expected a function, method or ufunc, not {type(function).__name__}")
+    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
+    return str(name or type(function).__name__).rpartition("<locals>.")[2]
+
+
+def _observe(call: Callable[[], Any], report: Report, all_threads: bool) -> Any:
+    """Make the call, and add its loops to `report` even if it raises."""
+    me = threading.current_thread().name
+    others = set() if all_threads else {each.name for each in threading.enumerate()} - {me}
+    recording = trace(observe=True, ring_size=1)
+    profile = None
+    try:
+        with recording as profile:
+            return call()
+    finally:
+        if profile is not None:
+            data = profile.data
+            report.machine = data.machine
+            report.call_ms += data.wall_ms - data.tracer_ms
+            report.extend(loop for loop in data.loops if loop.thread not in others)
+
+
+class _Explainer:
+    """The memory of one decorated function."""
+
+    def __init__(
+        self, function: Any, file: TextIO | None, quiet: bool, always: bool, all_threads: bool
+    ) -> None:
+        self._name = _name_of(function)
+        self._file, self._quiet, self._always, self._all_threads = file, quiet, always, all_threads
+        self._busy = threading.Lock()
+        self._observed = 0
+        self._rest_until = 0.0
+        self._familiar: set[Hashable] = set()
+        self._printed: set[Hashable] = set()
+
+        def plain(*args: Any, **kwargs: Any) -> Any:
+            return self._run(function, args, kwargs, None)
+
+        def generator(*args: Any, **kwargs: Any) -> Any:
+            return (yield from self._follow(function(*args, **kwargs), _kinds(args, kwargs)))
+
+        async def coroutine(*args: Any, **kwargs: Any) -> Any:
+            steps: Any = self._follow(function(*args, **kwargs), _kinds(args, kwargs))
+            return await steps
+
+        wrapper: Any = plain
+        if inspect.isgeneratorfunction(function):
+            wrapper = generator
+        elif inspect.iscoroutinefunction(function):
+            wrapper = coroutine
+        copied = ("__dict__",) if inspect.isfunction(function) else ()
+        wrapper.__name__ = wrapper.__qualname__ = self._name  # for a callable that has none
+        functools.update_wrapper(wrapper, function, updated=copied)
+        self.wrapper = wrapper
+        self.wrapper.report = None
+
+    @types.coroutine
+    def _follow(self, steps: Any, kinds: Hashable) -> Generator[Any, Any, Any]:
+        """Observe a generator or coroutine only while it runs, not while its caller does."""
+        report = Report(name=self._name)
+        resume, value = steps.send, None
+        while True:
+            try:
+                item = self._run(resume, (value,), {}, (kinds, report))
+            except StopIteration as stop:
+                return stop.value
+            try:
+                resume, value = steps.send, (yield item)
+            except BaseException as error:
+                resume, value = steps.throw, error
+
+    def _run(
+        self,
+        function: Callable[..., Any],
+        args: tuple[Any, ...],
+        kwargs: dict[str, Any],
+        so_far: tuple[Hashable, Report] | None,
+    ) -> Any:
+        kinds = so_far[0] if so_far else _kinds(args, kwargs)
+        is_new = kinds not in self._familiar and len(self._familiar) < _MAX_FAMILIAR
+        is_due = self._observed < _FIRST_CALLS or time.perf_counter() > self._rest_until
+        # A recursive call is part of the outer one's report.
+        if not (is_new or is_due or self._always) or not self._busy.acquire(blocking=False):
+            return function(*args, **kwargs)
+        start, report = time.perf_counter(), Report(name=self._name)
+        try:
+            return _observe(functools.partial(function, *args, **kwargs), report, self._all_threads)
+        finally:
+            self._busy.release()
+            self._observed += 1
+            if is_new:
+                self._familiar.add(kinds)
+            self._publish(report, so_far[1] if so_far else None)
+            now = time.perf_counter()
+            self._rest_until = now + _REST * (now - start - report.call_ms / 1e3)
+
+    def _publish(self, report: Report, so_far: Report | None) -> None:
+        self.wrapper.report = report if so_far is None else so_far
+        if so_far is not None:
+            known = set(map(_identity, so_far))
+            so_far.machine = report.machine
+            so_far.extend(loop for loop in report if _identity(loop) not in known)
+        new = [loop for loop in report if self._always or _identity(loop) not in self._printed]
+        is_news = new or (so_far is None and (self._always or self._observed == 1))
+        self._printed.update(map(_identity, new))
+        if is_news and not self._quiet:
+            print(report.text(new), file=self._file)
+
+
+def _kinds(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[object, ...]:
+    """What of the arguments bears on the choice of loops, and is quick to read."""
+    return tuple(
+        [
+            (each.dtype.num, each.size.bit_length(), each.flags.num, each.strides[-1:] < (0,))
+            if type(each) is np.ndarray
+            else type(each)
+            for each in (*args, *kwargs.values())
+        ]
+    )
+
+
+def _identity(loop: Loop) -> Hashable:
+    # Of a brief op that is no ufunc, the few samples give now one verdict and now none.
+    ran = loop.ran if loop.kind in ("elementwise", "reduction") else None
+    how = loop.layout, loop.cast, loop.buffered, loop.overlap, loop.size_path, loop.symbol
+    return loop.op, loop.signature, *how, loop.blas, ran, loop.site

@@ -1,0 +1,1 @@
+"""Plain data: what a profile holds, and how it is grouped, merged and saved."""

@@ -1,1 +1,0 @@
-"""Turn a recording's addresses, ticks and code objects into plain data."""

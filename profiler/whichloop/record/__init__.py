@@ -1,0 +1,1 @@
+"""Start and stop the recorder, and read its raw recording."""

@@ -1,0 +1,1 @@
+"""A profile's plain data as tables, frames and files."""

@@ -1,0 +1,185 @@
+"""The loops of one call, in words that need no manual."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Sequence
+
+from whichloop.model.data import Loop, Machine
+from whichloop.render.tables import WIDTH, describe_machine, place, printable
+
+_LABEL = 11
+_NOTABLE_BYTES = 100_000
+_EVIDENCE = {
+    "observed": "observed in this call",
+    "replayed": "seen in a replay on operands like these",
+    "declared": "declared by the loop",
+}
+_LAYOUTS = {
+    "strided": "strided: with gaps between elements",
+    "reversed": "reversed: read backwards",
+    "broadcast": "broadcast: one value, repeated",
+}
+_PARTS = {
+    "gather": "gathers or scatters elements that lie apart",
+    "tail": "is a scalar tail, for elements that do not fill a vector",
+    "fallback": "is a scalar fallback, for values that the vector code does not handle",
+    "one_lane": "handles a single element in each vector, and so gains nothing from it",
+    "block_copy": "is the CPU's own block copy, which is fast although it counts as scalar",
+}
+
+
+class Report(list[Loop]):
+    """A list of loops in call order, which prints as an explanation of each."""
+
+    def __init__(self, loops: Iterable[Loop] = (), name: str = "The call") -> None:
+        super().__init__(loops)
+        self.name = name
+        self.machine: Machine | None = None
+        self.call_ms = 0.0
+
+    def __repr__(self) -> str:
+        return self.text(self)
+
+    def _repr_html_(self) -> str:
+        from whichloop.render.html.pages import report_html
+
+        return report_html(self)
+
+    def text(self, shown: Sequence[Loop]) -> str:
+        """The report on some of its loops."""
+        title = f"{self.name} ran {_count(len(self), 'NumPy loop')}"
+        if len(shown) < len(self):
+            title += f", {len(shown)} not shown before"
+        if self.machine:
+            title += f" ({describe_machine(self.machine)})"
+        return "\n\n".join([printable(title), *map(_section, shown)])
+
+
+def facts(loop: Loop) -> dict[str, str]:
+    """What the report says about a loop, by label."""
+    found = {
+        "signature": loop.signature,
+        "shapes": loop.shapes,
+        "detail": loop.detail,
+        "casts": loop.cast or "none",
+        "buffering": "yes: operands were copied on the way to the loop"
+        if loop.buffered
+        else "none",
+        "layout": _layout(loop),
+        "overlap": "yes: an output shares memory with an input" if loop.overlap else "none",
+        "memory": _memory(loop),
+        "size path": _size(loop),
+        "target": _target(loop),
+        "symbol": loop.symbol,
+        "BLAS": _blas(loop),
+        "ran": _ran(loop),
+        "meaning": _meaning(loop),
+        "errors": loop.errors and f"{_count(loop.errors, 'call')} raised",
+    }
+    return {label: text for label, text in found.items() if text}
+
+
+def _section(loop: Loop) -> str:
+    heading = f"{loop.op} at {place(loop.file, loop.line)}"
+    if loop.calls > 1:
+        heading += f", {loop.calls:,} calls"
+    if code := loop.site.expression or loop.site.source:
+        heading += f":  {' '.join(code.split())}"
+    heading = printable(heading)
+    lines = [heading if len(heading) <= WIDTH else heading[: WIDTH - 3] + "..."]
+    for label, text in facts(loop).items():
+        first = f"  {label:{_LABEL}}"
+        lines += textwrap.wrap(
+            printable(text),
+            WIDTH,
+            initial_indent=first,
+            subsequent_indent=" " * len(first),
+            break_on_hyphens=False,
+        )
+    return "\n".join(lines)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}" if number else f"no {noun}s"
+
+
+def _layout(loop: Loop) -> str | None:
+    meanings = [text for word, text in _LAYOUTS.items() if word in (loop.layout or "")]
+    return f"{loop.layout} ({'; '.join(meanings)})" if meanings else loop.layout
+
+
+def _memory(loop: Loop) -> str | None:
+    allocated = loop.bytes_allocated / loop.calls
+    results = loop.result_bytes
+    parts = []
+    if allocated >= _NOTABLE_BYTES:
+        parts += [f"{allocated / 1e6:,.2f} MB allocated in a call"]
+    if allocated - results >= _NOTABLE_BYTES:
+        parts += [f"{(allocated - results) / 1e6:,.2f} MB of it for hidden copies or work space"]
+    if parts and loop.page_faults:
+        parts += [f"{_count(round(loop.page_faults / loop.calls), 'page fault')} on fresh memory"]
+    return ", ".join(parts) or None
+
+
+def _size(loop: Loop) -> str | None:
+    if loop.inner is None:
+        return loop.size_path
+    runs = _count(round(loop.inner_calls / loop.calls), "run")
+    text = f"{runs} of the inner loop, over {_count(round(loop.inner), 'element')}"
+    return ": ".join(filter(None, [loop.size_path, text]))
+
+
+def _target(loop: Loop) -> str | None:
+    if loop.target == "baseline":
+        return "baseline (compiled for the oldest CPUs that this build supports)"
+    return loop.target and f"{loop.target} (the CPU level that the loop was compiled for)"
+
+
+def _blas(loop: Loop) -> str:
+    if not loop.blas:
+        return "no"
+    parts = [f"{loop.blas} from {loop.blas_library}", _count(loop.blas_calls, "call")]
+    if loop.mnk:
+        parts += [" ".join(f"{name}={size}" for name, size in zip("mnk", loop.mnk, strict=False))]
+    if loop.blas_threads:
+        parts += [f"up to {loop.blas_threads} threads" if loop.blas_threads > 1 else "1 thread"]
+    return ", ".join(parts)
+
+
+def _ran(loop: Loop) -> str:
+    if not loop.ran:
+        return f"unknown: {loop.note}" if loop.note else "unknown"
+    via = f" via {loop.via}" if loop.via else ""
+    return f"{loop.ran}{via} ({_EVIDENCE[loop.evidence]})"
+
+
+def _meaning(loop: Loop) -> str | None:
+    if not loop.ran:
+        return None
+    if loop.ran == "object":
+        return "It worked on Python objects, one at a time, so no vector code applies."
+    if loop.via in ("libc:memmove", "libc:memcpy", "libc:memset"):
+        return "The C library's routine for blocks of memory did most of the work."
+    if loop.ran == "scalar":
+        how = "ran scalar: one element at a time, without vector instructions"
+        if loop.via and loop.via.startswith("libm"):
+            how += ", in the C maths library"
+    else:
+        how = f"ran {loop.ran.removeprefix('simd')}-bit vector instructions"
+    if loop.blas:
+        sentence = f"BLAS did the work, and its kernel {how}."
+    elif loop.target in (None, "baseline"):
+        sentence = f"It {how}."
+    else:
+        sentence = f"Compiled for {loop.target}, {'but' if loop.ran == 'scalar' else 'and'} {how}."
+    if not loop.blas and loop.op in ("matmul", "dot", "einsum"):
+        sentence += " It used NumPy's own loop and not BLAS."
+    if "object" in (loop.cast or ""):
+        sentence += " Converting each element to or from a Python object costs far more than that."
+    parts = [
+        f"About {loop.mix[part]:.0%} of the work {text}."
+        for part, text in _PARTS.items()
+        if loop.mix.get(part, 0) >= 0.02
+    ]
+    return " ".join([sentence, *parts])

@@ -1,0 +1,1 @@
+"""Turn a raw recording into the model. This is cheap, and needs no second process."""

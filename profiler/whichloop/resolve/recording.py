@@ -1,0 +1,125 @@
+"""Name a whole recording. This happens once, when a finished trace is first read."""
+
+from __future__ import annotations
+
+import os
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from whichloop.measure.rates import add_rates
+from whichloop.model.data import EVENT, OVERFLOW, Loop, Recorded
+from whichloop.record.raw import RawRow, raw_row
+from whichloop.resolve.loops import name_loop
+from whichloop.resolve.machine import this_machine
+from whichloop.resolve.sites import Sites
+from whichloop.resolve.verdicts import add_verdicts
+
+# The recorder's Event, with times in ticks.
+_RAW_EVENT = np.dtype(
+    [
+        ("row", "u4"),
+        *((name, "u2") for name in ("depth", "part")),
+        *((name, "i8") for name in ("start", "duration", "own", "elements", "inner_calls")),
+        ("writes", "u4"),
+        ("reads", "u4", (3,)),
+    ]
+)
+
+
+def name_recording(raw: dict[str, Any]) -> Recorded:
+    ms_per_tick = raw["wall_ns"] / 1e6 / max(raw["wall_ticks"], 1)
+    rows, events, calls, tracer = _join_ledgers(raw)
+    loops = [name_loop(row, ms_per_tick) for row in rows]
+    sites = Sites()
+    _add_origins(rows, loops, sites)
+    add_verdicts(list(zip(rows, loops, strict=True)), raw["observe"])
+    machine = this_machine()
+    if not (raw["observe"] and raw["ring_size"] == 1):  # explain() wants only the verdicts
+        add_rates(list(zip(rows, loops, strict=True)), machine)
+
+    wall_ms = raw["wall_ns"] / 1e6
+    epoch_ns, epoch_ticks = raw["epoch"]
+    tracer_ms = min((tracer + raw["aside"]) * ms_per_tick, wall_ms)
+    return Recorded(
+        machine=machine,
+        loops=loops,
+        events=_name_events(events, raw["started_ticks"], ms_per_tick * 1e6),
+        started_ns=epoch_ns + round((raw["started_ticks"] - epoch_ticks) * ms_per_tick * 1e6),
+        wall_ms=wall_ms,
+        busy_ms=min(_busy_ticks(rows, raw["overlap"]) * ms_per_tick, wall_ms - tracer_ms),
+        tracer_ms=tracer_ms,
+        dropped_events=calls - len(events),
+        running=raw["running"],
+        notes=_notes(raw, loops),
+        sources=sites.sources,
+    )
+
+
+def _join_ledgers(raw: dict[str, Any]) -> tuple[list[RawRow], NDArray[np.void], int, int]:
+    """Rows in order of first call, the latest events, and the totals of calls and tracer ticks."""
+    rows: list[RawRow] = []
+    rings = []
+    for ledger_rows, ring, _, _ in raw["ledgers"]:
+        rings.append(np.frombuffer(ring, _RAW_EVENT).copy())
+        rings[-1]["row"] += len(rows)
+        rows += map(raw_row, ledger_rows)
+    order = sorted((i for i, row in enumerate(rows) if row.calls), key=lambda i: rows[i].first)
+    numbers = np.zeros(len(rows), "u4")
+    numbers[order] = range(len(order))
+    events = np.concatenate(rings)
+    events = events[np.argsort(events["start"], kind="stable")[-raw["ring_size"] :]]
+    events["row"] = numbers[events["row"]]
+    calls, tracer = (sum(ledger[i] for ledger in raw["ledgers"]) for i in (2, 3))
+    return [rows[i] for i in order], events, calls, tracer
+
+
+def _add_origins(rows: list[RawRow], loops: list[Loop], sites: Sites) -> None:
+    process = str(os.getpid())
+    threads: dict[int, str] = {}
+    namesakes: Counter[str] = Counter()
+    for row, loop in zip(rows, loops, strict=True):
+        loop.site, loop.library_site = sites.name(row.site), sites.name(row.library_site)
+        loop.region, loop.process = row.region, process
+        if loop.op != OVERFLOW and row.thread not in threads:
+            name = row.thread_name or "native thread"
+            namesakes[name] += 1
+            threads[row.thread] = name if namesakes[name] == 1 else f"{name} #{namesakes[name]}"
+        loop.thread = threads.get(row.thread)
+
+
+def _busy_ticks(rows: list[RawRow], overlap: int) -> int:
+    """The time in which at least one thread was in an op."""
+    by_thread: Counter[int] = Counter()
+    for row in rows:
+        by_thread[row.thread] += row.own
+    total = by_thread.total()
+    del by_thread[0]  # the overflow row's, which mixes threads
+    # Overlap also counts ops that straddle the trace's ends, which are in no row.
+    return max(total - overlap, *by_thread.values(), 0)
+
+
+def _name_events(raw: NDArray[np.void], started: int, ns_per_tick: float) -> NDArray[np.void]:
+    events = np.empty(len(raw), EVENT)
+    events["loop"] = raw["row"]
+    events["start_ns"] = np.rint((raw["start"] - started) * ns_per_tick)
+    events["duration_ns"] = np.rint(raw["duration"] * ns_per_tick)
+    events["self_ns"] = np.rint(raw["own"] * ns_per_tick)
+    for name in ("elements", "inner_calls", "depth", "part", "writes", "reads"):
+        events[name] = raw[name]
+    return events
+
+
+def _notes(raw: dict[str, Any], loops: list[Loop]) -> list[str]:
+    notes = []
+    if raw["running"]:
+        notes.append("the trace is still running; this is a snapshot")
+    if overflow := sum(loop.calls for loop in loops if loop.op == OVERFLOW):
+        notes.append(f"{overflow:,} calls are in {OVERFLOW}; trace(max_rows=...) makes more room")
+    if not raw["has_sites"]:
+        notes.append("this Python's frames are of an unknown layout, so calls have no lines")
+    if raw["out_of_hooks"]:
+        notes.append("this process has more ufuncs and loops than can be hooked; some are missing")
+    return notes

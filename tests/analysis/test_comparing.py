@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+import whichloop
+from fronts import AWKWARD, made_up, row
+
+
+def test_times_calls_and_loops_by_op():
+    before = made_up(row("log", 8.0, 4, ran="scalar"), row("add", 2.0, 3), row("sort", 1.0))
+    after = made_up(row("log", 2.0, 4), row("add", 2.0, 5), row("exp", 1.5))
+    comparison = whichloop.compare(before, after)
+    frame = comparison.to_frame().set_index("op")
+    assert frame.speedup.dropna().to_dict() == {"log": 4.0, "add": 1.0}
+    assert frame.calls_change.to_dict() == {"log": 0, "add": 2, "exp": 1, "sort": -1}
+    assert frame.index[frame.loop_changed].tolist() == ["log", "exp", "sort"]
+    assert comparison.speedup == 2.0
+    text = str(comparison)
+    assert "float64 contiguous, scalar => float64 contiguous, simd256" in text
+    assert "Total OP Time: 11.0 ms => 5.50 ms, 2.00x faster" in text
+
+
+def test_a_minor_loop_that_changed_is_the_one_shown():
+    main, minor = row("log", 9.0), {"line": 2, "source": "z = g(x)"}
+    before = made_up(main, row("log", 1.0, layout="reversed->contiguous", **minor))
+    after = made_up(main, row("log", 0.5, layout="strided->contiguous", **minor))
+    comparison = whichloop.compare(before, after)
+    assert comparison.to_frame("loop").loop_changed.tolist() == [False, True]
+    assert "float64 reversed, simd256 => float64 strided, simd256" in str(comparison)
+
+
+def test_timing_noise_and_a_missing_verdict_change_no_loop():
+    single = {"signature": "float32->float32"}
+    before = made_up(row("log", 1.0), row("log", 2.0, **single))
+    after = made_up(row("log", 2.0, ran=None), row("log", 1.0, **single))
+    assert whichloop.compare(before, after).to_frame("loop").loop_changed.tolist() == [False] * 2
+
+
+def test_a_change_that_the_description_hides_is_spelled_out():
+    before, after = (made_up(row("log", 1.0, target=name)) for name in ("X86_V4", "X86_V3"))
+    assert "target X86_V4 => X86_V3" in str(whichloop.compare(before, after))
+
+
+def test_shifted_lines_are_paired(tmp_path):
+    def profile(folder, padding, argument):
+        path = tmp_path / folder / "model.py"
+        path.parent.mkdir()
+        path.write_text(f"{padding}np.add(x, x)\n{padding}np.add(x, 1)\nnp.log({argument})\n")
+        code, x = compile(path.read_text(), str(path), "exec"), np.ones(1000)
+        with whichloop.trace() as profile:
+            exec(code, {"np": np, "x": x, "backwards": x[::-1]})
+        return profile
+
+    comparison = whichloop.compare(profile("old", "", "backwards"), profile("new", "\n\n", "x"))
+    frame = comparison.to_frame("line").sort_values("line")
+    assert frame.line.tolist() == [3, 6, 7]
+    assert frame.calls_change.tolist() == [0, 0, 0]
+    assert frame.loop_changed.tolist() == [False, False, True]
+
+
+def test_regions_and_empty_profiles():
+    profile = made_up(row("log", 1.0, region=AWKWARD))
+    assert AWKWARD in whichloop.compare(made_up(), profile).table("region")
+    empty = whichloop.compare(made_up(), made_up())
+    assert empty.speedup is None and empty.to_frame().empty and "Total" in str(empty)
+
+
+def test_wrong_arguments():
+    with pytest.raises(ValueError, match="'op', 'loop', 'line'"):
+        whichloop.compare(made_up(), made_up()).to_frame("thread")
+    with pytest.raises(TypeError, match="expected a Profile"):
+        whichloop.compare("before.json", made_up())

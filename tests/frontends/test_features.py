@@ -1,0 +1,56 @@
+import numpy as np
+import pytest
+from numpy._core._multiarray_umath import __cpu_features__
+from numpy.lib.introspect import opt_func_info
+
+import whichloop
+from whichloop import kernels
+from whichloop.native import _observer
+
+
+def test_features_are_a_collection_of_enabled_names():
+    features = whichloop.features()
+    for name, enabled in __cpu_features__.items():
+        if name not in kernels.available_targets():
+            assert (name in features) == (name.lower() in features) == enabled
+    assert all(type(name) is str for name in features)
+    assert len(features) == len(set(features))
+    assert {"trace", *kernels.available_targets()} <= set(features)
+    assert ("observe" in features) == ("replay" in features) == (not _observer.UNSUPPORTED)
+    assert None not in features
+
+
+def test_features_print_as_ticks_and_crosses():
+    features = whichloop.features()
+    for each in features.all:
+        assert f"{'✔' if each.enabled else '✖'} {each.name}" in str(features)
+    assert "threads" in features["blas"].detail
+    assert features["LAPACK"]
+    with pytest.raises(KeyError, match="LAPACK"):
+        features["nothing"]
+
+
+@pytest.mark.parametrize(
+    "filters", [(None, None), ("add|log", "float64"), ("^sin$", None), (None, "^[fF]$"), ("zz", "")]
+)
+def test_targets_has_all_that_numpy_lists(filters):
+    frame = whichloop.targets(*filters)
+    numpys = frame.loc[[not name.startswith("kernels.") for name in frame["func"]]]
+    assert numpys[["func", "current", "available"]].to_numpy().tolist() == [
+        [name, info["current"], info["available"]]
+        for name, loops in opt_func_info(*filters).items()
+        for info in loops.values()
+    ]
+
+
+def test_targets_spell_signatures_as_profiles_do():
+    frame = whichloop.targets(func="^(add|log)$", signature="float64").set_index("func")
+    assert frame.loc["add", "signature"] == whichloop.loops_of(np.add, 1.0, 2.0)[0].signature
+    assert frame.loc["kernels.log", "current"] == kernels.current_target()
+
+
+def test_a_bad_pattern_names_its_argument():
+    with pytest.raises(ValueError, match="signature='\\('"):
+        whichloop.targets(signature="(")
+    with pytest.raises(TypeError, match="func must be a regular expression"):
+        whichloop.targets(func=np.add)

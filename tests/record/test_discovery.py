@@ -1,0 +1,76 @@
+"""Other packages' ufuncs are found, whenever they were made."""
+
+import gc
+import weakref
+
+import numpy as np
+import pytest
+
+import whichloop
+from recorded import calls, only
+
+X = np.linspace(0, 1, 50)
+
+
+@pytest.mark.parametrize("when", ["before", "between", "during"])
+def test_scipy_is_traced_whenever_it_is_imported(run_python, when):
+    program = f"""
+        import numpy as np, whichloop
+        def load(now):
+            if now == {when!r}:
+                import scipy.linalg, scipy.special
+        load("before")
+        with whichloop.trace():
+            pass
+        load("between")
+        with whichloop.trace() as profile:
+            load("during")
+            from scipy import linalg, special
+            with whichloop.region("work"):
+                special.erf(np.ones(9)), special.sph_legendre_p(2, 1, np.ones(9))
+                linalg.blas.dnrm2(np.ones(9)), np.random.default_rng(0).normal(size=3)
+        print(*{{loop.op for loop in profile.loops if loop.region}})
+    """
+    assert {"erf", "sph_legendre_p", "dnrm2", "random.normal"} <= set(run_python(program).split())
+
+
+def test_numba_ufuncs_made_before_and_during_a_trace():
+    numba = pytest.importorskip("numba")
+    calls(lambda: None)
+
+    @numba.vectorize(["float64(float64)"])
+    def early(x):
+        return x + 1
+
+    assert only(lambda: early(X), "early").layout == "contiguous->contiguous"
+    whole = np.arange(50)
+    with whichloop.trace() as profile:
+
+        @numba.vectorize
+        def late(x):
+            return x + x
+
+        late(whole), late(X)
+    ran = {loop.signature for loop in profile.loops if loop.op == "late" and loop.inner}
+    assert ran == {"int64->int64", "float64->float64"}
+
+
+def test_a_python_ufunc_in_a_local_variable_is_found():
+    calls(lambda: None)
+    double = np.frompyfunc(lambda x: 2 * x, 1, 1)
+    gc.collect()
+    with whichloop.trace() as profile:
+        double(X)
+    assert [loop.op for loop in profile.loops] == ["<lambda> (vectorized)"]
+
+
+def test_a_vectorized_function_dies_when_it_would_untraced():
+    def function(x):
+        return x
+
+    alive = weakref.ref(function)
+    with whichloop.trace() as profile:
+        np.vectorize(function)(X)
+        del function
+        assert alive() is None
+    assert "function (vectorized)" in {loop.op for loop in profile.loops}
