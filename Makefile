@@ -16,6 +16,7 @@ lint: $(VENV)/has-lint
 	$(VENV)/bin/ruff format --check .
 	PATH="$(abspath $(VENV))/bin:$$PATH" cython-lint $$(git ls-files '*.pyx' '*.pxd' '*.pxi')
 	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
 
 $(VENV)/bin/python:
 	$(PYTHON) -m venv $(VENV)

@@ -19,6 +19,7 @@ from whichloop.model.data import Recorded
 from whichloop.model.merging import merge
 from whichloop.model.saving import dumps, loads
 from whichloop.profile import Profile
+from whichloop.resolve.pending import Resolved
 
 # By plugin name. Workers that share a process share a trace, or each would count all their calls.
 _traces: dict[str, tuple[Session, set[str]]] = {}
@@ -42,10 +43,10 @@ def trace_cluster(client: Client | None = None, **options: Any) -> Iterator[Prof
     plugin = _TracingPlugin(options)
     gathered: list[Recorded] = []
 
-    def read() -> Recorded:
+    def read() -> Resolved:
         if not gathered:
             raise RuntimeError("a cluster's profile can be read once its `with` block has ended")
-        return gathered[0]
+        return Resolved(gathered[0])
 
     client.register_plugin(plugin)
     try:
@@ -121,5 +122,5 @@ def _join(left: list[dict[str, Any]]) -> Recorded:
         with trace() as nothing:
             pass
         return replace(nothing.data, notes=[*notes, "no worker was traced"])
-    data = merge(parts).data
+    data = merge(parts)
     return replace(data, notes=[*data.notes, *notes])

@@ -1,11 +1,19 @@
-"""The profile: a trace's data, and every way of reading it."""
+"""The profile: every way of reading a trace's data.
+
+Reading goes through up to three stages, and each runs once, when something first needs it.
+Resolving is quick. Replaying gives verdicts, and timing gives the rates behind advice: those two
+start a second interpreter.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from whichloop import analysis, measure, model, render
+from whichloop.model.keys import keys_of
 from whichloop.record.pause import paused
+from whichloop.resolve.pending import Resolved
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,38 +26,39 @@ if TYPE_CHECKING:
 class Profile:
     """What a trace recorded. Read while the trace runs, it gives a snapshot up to that moment."""
 
-    def __init__(self, data: Recorded | Callable[[], Recorded]) -> None:
-        self._data = data
+    def __init__(self, source: Recorded | Resolved | Callable[[], Resolved]) -> None:
+        is_plain = not (callable(source) or isinstance(source, Resolved))
+        self._source: Resolved | Callable[[], Resolved] = Resolved(source) if is_plain else source  # type: ignore[arg-type, assignment]
 
     @property
     def data(self) -> Recorded:
         """Everything that the profile knows, as plain data."""
-        data = self._data
-        if callable(data):
-            with paused():
-                data = data()
-            if not data.running:
-                self._data = data
-        return data
+        return _measured(resolved(self), with_rates=True)
 
     @property
     def loops(self) -> list[Loop]:
         """The finest rows, in order of first call."""
-        return self.data.loops
+        return with_verdicts(self).loops
 
     @property
     def wall_ms(self) -> float:
-        return self.data.wall_ms
+        """Summed over the traces of a merged profile."""
+        return resolved(self).data.wall_ms
+
+    @property
+    def elapsed_ms(self) -> float:
+        """By the clock: merged traces that ran side by side count once."""
+        return resolved(self).data.elapsed_ms
 
     @property
     def op_ms(self) -> float:
         """Time in ops, summed over threads."""
-        return self.data.op_ms
+        return resolved(self).data.op_ms
 
     @property
     def dropped_events(self) -> int:
         """Calls that are in the totals but no longer in `events()`."""
-        return self.data.dropped_events
+        return resolved(self).data.dropped_events
 
     @paused()
     def to_frame(self, by: str | Sequence[str] = "op") -> pd.DataFrame:
@@ -58,87 +67,128 @@ class Profile:
         The keys are "op", "loop", "line", "expression", "library_line", "function", "region",
         "thread" and "process".
         """
-        from whichloop.render.frames import totals_frame
-
-        return totals_frame(self.data, by)
+        return render.frames.totals_frame(self._grouped(by, "loop"), by)
 
     @paused()
     def events(self) -> pd.DataFrame:
         """A row for each call still in the ring, in order of start."""
-        from whichloop.render.frames import events_frame
-
-        return events_frame(self.data)
+        return render.frames.events_frame(with_verdicts(self))
 
     @paused()
     def table(
         self, by: str | Sequence[str] = "op", top: int | None = None, tablefmt: str = "simple"
     ) -> str:
         """The `top` rows of `to_frame(by)` as text, in any of tabulate's formats."""
-        from whichloop.render.tables import totals_table
-
-        return totals_table(self.data, by, top, tablefmt)
-
-    @paused()
-    def save(self, path: FilePath) -> None:
-        """Write the profile as JSON, for `whichloop.load`."""
-        from whichloop.model.saving import save
-
-        save(self.data, path)
-
-    @paused()
-    def to_csv(self, path: FilePath, by: str | Sequence[str] = "op") -> None:
-        """Write `to_frame(by)` for a spreadsheet. No text can become a formula."""
-        from whichloop.render.spreadsheet import write_csv
-
-        write_csv(self.data, path, by)
-
-    @paused()
-    def to_chrome_trace(self, path: FilePath) -> None:
-        """Write the calls still in the ring, for Perfetto."""
-        from whichloop.render.chrome import write_chrome_trace
-
-        write_chrome_trace(self.data, path)
-
-    @paused()
-    def to_html(self, path: FilePath, before: Profile | None = None) -> None:
-        """Write a self-contained report, which starts with a comparison if `before` is given."""
-        from whichloop.render.html.pages import write_html
-
-        write_html(self, path, before)
-
-    def _repr_html_(self) -> str:
-        from whichloop.render.html.pages import profile_html
-
-        return profile_html(self)
+        return render.tables.totals_table(self._grouped(by, "loop", "op"), by, top, tablefmt)
 
     @paused()
     def advice(self) -> list[Advice]:
         """Why lines were slow and what would help, largest saving first. It may be empty."""
-        from whichloop.analysis.advice import advise
-
-        return advise(self.data)
+        return analysis.advice.advise(self.data)
 
     @paused()
     def fusion(self, cores: int | None = None) -> pd.DataFrame:
         """Predicted times for fusing chains of ops, and for running independent ones on `cores`
         threads: by default, as many as the recording machine had."""
-        from whichloop.analysis.fusion import fusion_frame
+        return analysis.fusion.fusion_frame(self.data, cores)
 
-        return fusion_frame(self.data, cores)
+    @paused()
+    def export(self, path: FilePath, by: str | Sequence[str] = "op") -> None:
+        """Write the format that the name's ending stands for. `by` applies to a table."""
+        export = render.exports.export_for(path)
+        getattr(render, export.module).write(self.data, path, *[by] * export.grouped)
+
+    @paused()
+    def save(self, path: FilePath) -> None:
+        """Write the profile as JSON, for `whichloop.load`."""
+        render.saved.write(self.data, path)
+
+    @paused()
+    def to_csv(self, path: FilePath, by: str | Sequence[str] = "op") -> None:
+        """Write `to_frame(by)` for a spreadsheet. No text can become a formula."""
+        render.spreadsheet.write(self._grouped(by, "loop"), path, by)
+
+    @paused()
+    def to_chrome_trace(self, path: FilePath) -> None:
+        """Write the calls still in the ring, for Perfetto."""
+        render.chrome.write(with_verdicts(self), path)
+
+    @paused()
+    def to_html(self, path: FilePath, before: Profile | None = None) -> None:
+        """Write a self-contained report, which starts with a comparison if `before` is given."""
+        render.html.write(self.data, path, None if before is None else with_verdicts(before))
+
+    def _grouped(self, by: str | Sequence[str], *showing_verdicts: str) -> Recorded:
+        shown = not set(showing_verdicts).isdisjoint(keys_of(by))
+        return with_verdicts(self) if shown else resolved(self).data
+
+    @paused()
+    def _repr_html_(self) -> str:
+        return render.html.profile_html(self.data)
 
     @paused()
     def __str__(self) -> str:
-        from whichloop.analysis.advice import top_advice
-        from whichloop.render.tables import summary
-
         data = self.data
-        return f"{summary(data)}\n{top_advice(data)}"
+        return f"{render.tables.summary(data)}\n{analysis.advice.top_advice(data)}"
 
     def __repr__(self) -> str:
-        # Debuggers and test reports call this unasked, so it does not start naming.
-        if callable(self._data):
+        # Debuggers and test reports call this unasked, so it starts no stage.
+        source = self._source
+        if callable(source) or source.pending:
             return "<whichloop.Profile: print() it for the table>"
         return str(self)
 
     def __reduce__(self) -> tuple[type[Profile], tuple[Recorded]]:
         return Profile, (self.data,)
+
+
+@paused()
+def load(path: FilePath, *, max_bytes: int | None = None) -> Profile:
+    """Read what `Profile.save` wrote. Raises ProfileError if the file holds anything else, or is
+    larger than `max_bytes`: by default, 512 MiB."""
+    limit = model.saving.MAX_BYTES if max_bytes is None else max_bytes
+    return Profile(model.saving.load(path, limit))
+
+
+@paused()
+def merge(profiles: Iterable[Profile]) -> Profile:
+    """One profile with the rows of all. Counts and times, the wall time too, are summed."""
+    if isinstance(profiles, Profile | str):
+        raise TypeError("merge() takes a list of profiles: merge([a, b])")
+    parts = list(map(resolved, profiles))
+    if not parts:
+        raise ValueError("merge() needs at least one profile")
+    pending = [each for part in parts for each in part.pending]
+    return Profile(Resolved(model.merging.merge(part.data for part in parts), pending))
+
+
+def resolved(profile: Profile) -> Resolved:
+    """The first stage: all totals, and the verdicts that the program's own calls gave."""
+    if not isinstance(profile, Profile):
+        raise TypeError(
+            "expected a Profile, from `with whichloop.trace() as profile` or whichloop.load(path), "
+            f"not {type(profile).__name__}"
+        )
+    source = profile._source
+    if callable(source):
+        with paused():
+            source = source()
+        if not source.data.running:
+            profile._source = source
+    return source
+
+
+def with_verdicts(profile: Profile) -> Recorded:
+    """The second stage: the other rows have been replayed."""
+    return _measured(resolved(profile), with_rates=False)
+
+
+@paused()
+def _measured(stages: Resolved, with_rates: bool) -> Recorded:
+    if stages.pending and not stages.replayed:
+        measure.verdicts.add_verdicts(stages.pending)
+        stages.replayed = True
+    if stages.pending and with_rates:
+        measure.rates.add_rates(stages.pending, stages.data.machine)
+        stages.pending = []
+    return stages.data

@@ -3,9 +3,6 @@
 import pytest
 
 from fronts import AWKWARD, command, made_up, row
-from whichloop.frontends import trace as tracing
-from whichloop.frontends.command import options
-from whichloop.model import grouping
 
 
 @pytest.fixture
@@ -72,8 +69,3 @@ def test_features_and_targets(tmp_path):
     assert "✔ baseline" in command("features", cwd=tmp_path).stdout
     done = command("targets", "--func", "^add$", "--signature", "float64", cwd=tmp_path)
     assert done.stdout.splitlines()[1].split()[:2] == ["add", "float64,float64->float64"]
-
-
-def test_the_command_knows_every_key_and_limit():
-    assert (options.MAX_RING_SIZE, options.MAX_ROWS) == (tracing.MAX_RING_SIZE, tracing.MAX_ROWS)
-    assert tuple(grouping.KEYS) == options.KEYS

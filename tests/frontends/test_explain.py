@@ -9,9 +9,10 @@ import pytest
 
 import whichloop
 from whichloop import explain, loops_of
+from whichloop.frontends.explain import Report
 from whichloop.model.data import Loop
 from whichloop.native import _observer
-from whichloop.render.explanation import Report, facts
+from whichloop.render.explanation import facts
 
 x = np.linspace(1, 2, 10_000)
 

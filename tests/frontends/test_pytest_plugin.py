@@ -122,15 +122,18 @@ def test_each_check_passes_and_fails(run):
 def test_astype_is_a_cast_if_it_changes_the_dtype(dtype):
     with whichloop.trace() as profile:
         np.ones(10).astype(dtype)
-    outcome = expecting.Expectation(no_casts=True).judge(profile.data)
+    outcome = expecting.Expectation(no_casts=True).judge(profile.data, lambda: True)
     assert len(outcome.failures) == (dtype is np.float32)
 
 
-def test_what_is_not_known_never_passes(monkeypatch):
-    monkeypatch.setattr(expecting, "_sees_blas", lambda: False)
-    outcome = expecting.Expectation(uses_blas=True).judge(made_up(row("matmul", 1.0)).data)
+def test_what_is_not_known_never_passes():
+    outcome = expecting.Expectation(uses_blas=True).judge(
+        made_up(row("matmul", 1.0)).data, lambda: False
+    )
     assert not outcome.failures and "no BLAS" in outcome.unseen[0]
-    outcome = expecting.Expectation(uses_blas=True).judge(made_up(row("add", 1.0)).data)
+    outcome = expecting.Expectation(uses_blas=True).judge(
+        made_up(row("add", 1.0)).data, lambda: False
+    )
     assert outcome.failures[0].startswith("no matrix product ran")
     with pytest.raises(ValueError, match="nothing to check"):
         expecting.Expectation(op="add")

@@ -39,7 +39,7 @@ def call_of(monkeypatch):
         monkeypatch.setattr(measuring, "_LONGEST_CALL_MS", (1e6, 1e6))
         with whichloop.trace() as profile:
             eval(statement, ARRAYS)
-        op = profile.loops[-1].op.removesuffix(".outer")
+        op = profile.data.loops[-1].op.removesuffix(".outer")
         return next(call for call in calls if call.op == op)
 
     return describe
@@ -140,7 +140,7 @@ def test_measuring_leaves_the_programs_values_alone_and_out_of_the_file(tmp_path
     secret = np.full(5000, value)
     with whichloop.trace() as profile:
         secret[::-1] *= 1
-    (loop,) = [each for each in profile.loops if each.op == "multiply"]
+    (loop,) = [each for each in profile.data.loops if each.op == "multiply"]
     assert {"replay", "cached"} <= loop.rates.keys()
     assert all(0 < rate < math.inf for rate in (loop.rates | profile.data.machine.rates).values())
     assert (secret == value).all()
@@ -153,7 +153,7 @@ def test_like_operands_on_another_line_are_measured_for_themselves(monkeypatch):
     with whichloop.trace() as profile:
         ARRAYS["x"] ** 3.0
         ARRAYS["x"] ** 1.7
-    assert ["multiply" in loop.rates for loop in profile.loops] == [True, False]
+    assert ["multiply" in loop.rates for loop in profile.data.loops] == [True, False]
 
 
 def test_the_calibration_is_cached_and_a_damaged_file_is_replaced(tmp_path, monkeypatch):

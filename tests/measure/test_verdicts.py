@@ -14,9 +14,9 @@ from hypothesis import strategies as st
 from numpy._core._multiarray_umath import __cpu_dispatch__, __cpu_features__
 
 import whichloop
+from whichloop.measure import verdicts
 from whichloop.measure.rebuild import places_of, rebuild_inner
 from whichloop.native import _observer
-from whichloop.resolve import verdicts
 
 pytestmark = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
 

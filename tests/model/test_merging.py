@@ -29,9 +29,9 @@ def test_data_flows_within_a_part_and_never_between_parts():
         np.testing.assert_array_equal(*flows)
 
 
-def test_events_are_bounded_and_totals_are_not(monkeypatch):
-    monkeypatch.setattr(merging, "MAX_EVENTS", 3)
-    merged = whichloop.merge([made_up(row("log", 1.0), started_ns=i * 10**6) for i in range(5)])
+def test_events_are_bounded_and_totals_are_not():
+    parts = [made_up(row("log", 1.0), started_ns=i * 10**6).data for i in range(5)]
+    merged = whichloop.Profile(merging.merge(parts, max_events=3))
     assert merged.events().start_ms.tolist() == [2.0, 3.0, 4.0]
     assert (merged.dropped_events, calls(merged, "log")) == (2, {"log": 5})
 
@@ -48,3 +48,11 @@ def test_wrong_arguments():
         whichloop.merge(made_up())
     with pytest.raises(TypeError, match=r"whichloop\.load"):
         whichloop.merge(["run.json"])
+
+
+def test_elapsed_time_counts_overlap_once_and_gaps_not_at_all():
+    a, b, c = (made_up(row("log", 8.0), started_ns=ms * 10**6) for ms in (0, 4, 1000))
+    assert (a.wall_ms, a.elapsed_ms) == (10.0, 10.0)
+    for merged in (whichloop.merge([a, b, c]), whichloop.merge([whichloop.merge([a, c]), b])):
+        assert (merged.wall_ms, merged.elapsed_ms) == (30.0, 24.0)
+    assert "Wall time: 10.0 ms => 14.0 ms" in repr(whichloop.compare(a, whichloop.merge([a, b])))

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import whichloop
 from fronts import AWKWARD, calls, made_up, recorded, row
 from whichloop.model import saving
-from whichloop.model.grouping import KEYS
+from whichloop.model.keys import KEYS
 
 SAMPLES = Path(__file__).parents[1] / "samples"
 EXAMPLES = int(os.environ.get("WHICHLOOP_FUZZ", 150))
@@ -84,10 +84,10 @@ def test_every_format_version_still_loads(version, tmp_path):
         (lambda text: b'["whichloop-profile"]', "not a whichloop profile"),
         (lambda text: b"\x80\x04\x95pickle", "not a whichloop profile"),
         (lambda text: b"[" * 100_000 + text, "not valid JSON"),
-        (lambda text: text.replace(b'"version":1', b'"version":99'), "newer whichloop.*99"),
+        (lambda text: text.replace(b'"version":2', b'"version":99'), "newer whichloop.*99"),
         (lambda text: text.replace(b'"calls":1', b'"calls":"1"'), r"Expected `int`.*calls"),
-        (lambda text: text.replace(b'"calls":1', b'"calls":0'), "loops.calls is out of range"),
-        (lambda text: text.replace(b'"flops":0.0', b'"flops":NaN'), "loops.flops is out of range"),
+        (lambda text: text.replace(b'"calls":1', b'"calls":0'), r">= 1.*calls"),
+        (lambda text: text.replace(b'"flops":0.0', b'"flops":NaN'), r">= 0.*flops"),
         (lambda text: text.replace(b'"loop":[0', b'"loop":[999'), "events.loop is out of range"),
         (lambda text: text.replace(b'"depth":[', b'"depth":[0,'), "events.depth has"),
     ],
@@ -155,7 +155,7 @@ def places(value, path=()):
             yield from places(value[key], (*path, key))
 
 
-DOCUMENT = json.loads((SAMPLES / f"version-{saving.VERSION}.json").read_text())
+DOCUMENTS = [json.loads(path.read_text()) for path in sorted(SAMPLES.glob("version-*.json"))]
 NUMBERS = [0, 1, -1, 2, 0.5, 1e-320, 1e30, 2**31, 2**62, 2**64, float("nan"), float("inf")]
 WORDS = ["", "x", "\udc80", "->", "object", "matmul", "reduction", "simd", "a,b,c->d,e", "dgemm"]
 REMOVED = object()
@@ -164,7 +164,7 @@ REMOVED = object()
 @settings(max_examples=EXAMPLES, suppress_health_check=list(HealthCheck))
 @given(st.data())
 def test_a_damaged_file_is_refused_or_reads_in_every_way(tmp_path, data):
-    document = copy.deepcopy(DOCUMENT)
+    document = copy.deepcopy(data.draw(st.sampled_from(DOCUMENTS)))
     for _ in range(data.draw(st.integers(1, 3))):
         *parents, last = data.draw(st.sampled_from(list(places(document))[1:]))
         holder = document
@@ -175,7 +175,7 @@ def test_a_damaged_file_is_refused_or_reads_in_every_way(tmp_path, data):
         if holder[last] is REMOVED:
             del holder[last]
     try:
-        profile = saving.loads(json.dumps(document), "fuzzed")
+        profile = whichloop.Profile(saving.loads(json.dumps(document), "fuzzed"))
     except whichloop.ProfileError as error:
         assert str(error).startswith("fuzzed ")
     else:

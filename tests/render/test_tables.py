@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import whichloop
-from whichloop.model.grouping import KEYS
+from whichloop.model.keys import KEYS
 
 FIGURES = ["calls", "self_ms", "ms_per_call", "percent"]
 

@@ -8,7 +8,8 @@ import textwrap
 import numpy as np
 
 import whichloop
-from whichloop.model.data import EVENT, Loop, Machine, Recorded, Site
+from plain_data import loop_of
+from whichloop.model.data import EVENT, Machine, Recorded, Site
 
 AWKWARD = '</script><b>é, "x"'
 
@@ -47,7 +48,7 @@ def row(op, self_ms, calls=1, line=1, source="y = f(x)", **fields):
     usual = {"kind": "elementwise", "signature": "float64->float64", "ran": "simd256"}
     usual |= {"layout": "contiguous->contiguous", "thread": "MainThread", "process": "1"}
     site = Site("/src/model.py", line, "step", source=source)
-    return Loop(op, **usual | fields, self_ms=self_ms, calls=calls, site=site)
+    return loop_of(op, **usual | fields, self_ms=self_ms, calls=calls, site=site)
 
 
 def made_up(*loops, started_ns=0, numpy="2.0.0"):

@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 from whichloop import Profile
-from whichloop.model.data import EVENT, Loop, Machine, Operand, Recorded, Site
+from whichloop.model.data import EVENT, Loop, Machine, Operand, Recorded, Sides, Site
+from whichloop.model.migration import split_sides
 
 RATES = {
     **{"dispatch": 200, "vector": 0.12, "scalar": 0.35, "handoff": 30_000, "stream_shared": 0.015},
@@ -14,6 +15,11 @@ RATES = {
     **{"simd512": 0.6, "simd256": 1.2, "simd128": 2.4},
     **{f"stream_{n}": 0.006 if n < 21 else 0.011 if n < 25 else 0.02 for n in range(18, 27)},
 }
+
+
+def loop_of(op, signature=None, layout=None, **fields):
+    dtypes, layouts = (Sides(*map(tuple, split_sides(each))) for each in (signature, layout))
+    return Loop(op, dtypes=dtypes, layouts=layouts, **fields)
 
 
 def operand(shape, dtype="float64", view=..., output=False):
@@ -34,7 +40,7 @@ def row(op, *inputs, out=None, line=1, calls=1, ms=1.0, **fields):
         "site": site,
         "library_site": site,
     }
-    return Loop(op, operands=operands, calls=calls, self_ms=ms, **defaults | fields)
+    return loop_of(op, operands=operands, calls=calls, self_ms=ms, **defaults | fields)
 
 
 def machine(rates=RATES):

@@ -2,19 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import cache
 from numbers import Real
 
-import numpy as np
-
-from whichloop.frontends.trace import trace
 from whichloop.model.data import OVERFLOW, Loop, Recorded
-from whichloop.render.tables import describe_loop, printable
+from whichloop.model.text import describe_loop, printable
 
-_PRODUCTS = ("matmul", "matvec", "vecmat", "vecdot", "dot", "vdot", "inner", "einsum")
-_UFUNC_KINDS = ("elementwise", "reduction")
 _SHOWN = 8
 
 
@@ -51,7 +45,8 @@ class Expectation:
     def _looks_at_loops(self) -> bool:
         return self.vectorised or self.uses_blas or self.no_casts or self.no_objects
 
-    def judge(self, data: Recorded) -> Outcome:
+    def judge(self, data: Recorded, sees_blas: Callable[[], bool]) -> Outcome:
+        """`sees_blas` says whether any call to BLAS can be seen in this process."""
         ops = [self.op] if isinstance(self.op, str) else self.op
         loops = [loop for loop in data.loops if ops is None or loop.op in ops]
         outcome = Outcome(unseen=list(data.notes))
@@ -62,11 +57,11 @@ class Expectation:
         if self.vectorised:
             self._judge_vectors(told_apart, data, outcome)
         if self.uses_blas:
-            self._judge_blas(told_apart, data, outcome)
+            self._judge_blas(told_apart, data, sees_blas, outcome)
         if self.no_casts:
             cast = [loop for loop in told_apart if _converts(loop)]
             outcome.failures += _listed("expected no casts, but these converted operands", cast)
-            hidden = [x for x in told_apart if x.kind in _UFUNC_KINDS and not x.signature]
+            hidden = [x for x in told_apart if x.is_linear and not x.signature]
             outcome.unseen += _listed("the dtypes that these worked in are not known", hidden)
         if self.no_objects:
             objects = [loop for loop in told_apart if _is_on_objects(loop)]
@@ -82,7 +77,7 @@ class Expectation:
 
     def _judge_vectors(self, loops: list[Loop], data: Recorded, outcome: Outcome) -> None:
         if self.op is None:
-            loops = [loop for loop in loops if loop.kind in _UFUNC_KINDS]
+            loops = [loop for loop in loops if loop.is_linear]
         if not loops:
             outcome.failures.append(_nothing("elementwise op or reduction", data))
         scalar = [loop for loop in loops if loop.ran and not loop.ran.startswith("simd")]
@@ -91,24 +86,18 @@ class Expectation:
         reasons = "; ".join(dict.fromkeys(loop.note or "no reason is known" for loop in unknown))
         outcome.unseen += _listed(f"what these executed could not be seen ({reasons})", unknown)
 
-    def _judge_blas(self, loops: list[Loop], data: Recorded, outcome: Outcome) -> None:
+    def _judge_blas(
+        self, loops: list[Loop], data: Recorded, sees_blas: Callable[[], bool], outcome: Outcome
+    ) -> None:
         if self.op is None:
-            loops = [loop for loop in loops if loop.op in _PRODUCTS or loop.blas]
+            loops = [loop for loop in loops if loop.about.product or loop.blas]
         missed = [loop for loop in loops if not loop.blas]
         if not loops:
             outcome.failures.append(_nothing("matrix product", data))
-        elif missed and not _sees_blas():
+        elif missed and not sees_blas():
             outcome.unseen.append("this NumPy has no BLAS, or its calls to it cannot be seen")
         else:
             outcome.failures += _listed("expected BLAS, but these did not call it", missed)
-
-
-@cache
-def _sees_blas() -> bool:
-    square = np.ones((16, 16))
-    with trace(ring_size=1) as profile:
-        square @ square
-    return any(loop.blas for loop in profile.loops)
 
 
 def _converts(loop: Loop) -> bool:

@@ -7,14 +7,16 @@ import inspect
 import threading
 import time
 import types
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
 from typing import Any, TextIO, TypeVar, overload
 
 import numpy as np
 
+from whichloop import render
 from whichloop.frontends.trace import trace
-from whichloop.model.data import Loop
-from whichloop.render.explanation import Report
+from whichloop.model.data import Loop, Machine
+from whichloop.profile import with_verdicts
+from whichloop.record.pause import paused
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -22,6 +24,27 @@ _FIRST_CALLS = 10  # are all observed
 _REST = 20  # times as long as observing took must pass before familiar arguments are observed again
 _MAX_FAMILIAR = 1024
 _UFUNC_METHODS = ("reduce", "accumulate", "reduceat", "outer", "at")
+
+
+class Report(list[Loop]):
+    """A list of loops in call order, which prints as an explanation of each."""
+
+    def __init__(self, loops: Iterable[Loop] = (), name: str = "The call") -> None:
+        super().__init__(loops)
+        self.name = name
+        self.machine: Machine | None = None
+        self.call_ms = 0.0
+
+    def __repr__(self) -> str:
+        return self.text(self)
+
+    @paused()
+    def _repr_html_(self) -> str:
+        return render.html.report_html(self, self.name, self.machine)
+
+    def text(self, shown: Sequence[Loop]) -> str:
+        """The report on some of its loops."""
+        return render.explanation.explanation(self.name, self, shown, self.machine)
 
 
 def loops_of(function: Callable[..., object], /, *args: Any, **kwargs: Any) -> Report:
@@ -88,7 +111,7 @@ def _observe(call: Callable[[], Any], report: Report, all_threads: bool) -> Any:
             return call()
     finally:
         if profile is not None:
-            data = profile.data
+            data = with_verdicts(profile)
             report.machine = data.machine
             report.call_ms += data.wall_ms - data.tracer_ms
             report.extend(loop for loop in data.loops if loop.thread not in others)
@@ -196,6 +219,6 @@ def _kinds(args: tuple[Any, ...], kwargs: dict[str, Any]) -> tuple[object, ...]:
 
 def _identity(loop: Loop) -> Hashable:
     # Of a brief op that is no ufunc, the few samples give now one verdict and now none.
-    ran = loop.ran if loop.kind in ("elementwise", "reduction") else None
+    ran = loop.ran if loop.is_linear else None
     how = loop.layout, loop.cast, loop.buffered, loop.overlap, loop.size_path, loop.symbol
     return loop.op, loop.signature, *how, loop.blas, ran, loop.site

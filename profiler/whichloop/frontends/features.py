@@ -13,15 +13,15 @@ from numpy._core._multiarray_umath import __cpu_baseline__, __cpu_dispatch__, __
 from numpy.linalg import _umath_linalg
 from threadpoolctl import threadpool_info
 
-from whichloop import _recorder, kernels
+from whichloop import _recorder, kernels, render
 from whichloop.frontends.trace import trace
 from whichloop.kernels._settings import FEATURES
 from whichloop.measure import interpreter
+from whichloop.model.text import WIDTH
 from whichloop.native import _observer
 from whichloop.native.symbols import library_at, symbol_at
 from whichloop.record.pause import paused
 
-_WIDTH = 100
 _ABILITIES = {
     "trace": "times every op",
     "symbols": "names loops and their targets",
@@ -76,16 +76,14 @@ class Features:
                 group, full = each.group, True
                 lines.append(group)
             text = f"  {each!r}: {each.detail}" if each.detail else f"  {each!r}"
-            if full or each.detail or len(lines[-1] + text) > _WIDTH:
+            if full or each.detail or len(lines[-1] + text) > WIDTH:
                 lines.append("")
             lines[-1] += text
             full = bool(each.detail)
         return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        from whichloop.render.html.pages import features_html
-
-        return features_html(self)
+        return render.html.features_html(self.all)
 
 
 @paused()

@@ -12,7 +12,6 @@ from whichloop.frontends.command.options import (
     add_tracing,
     render,
     tracing_options,
-    write,
 )
 from whichloop.frontends.processes.program import ProgramTrace
 
@@ -70,4 +69,4 @@ def _show(profile: Any, options: Any, shell: Any) -> None:
     else:
         display(profile)
     for path in options.output:
-        write(profile, path, options.by)
+        profile.export(path, options.by or "op")

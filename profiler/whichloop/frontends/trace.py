@@ -2,27 +2,13 @@
 
 from __future__ import annotations
 
-import os
-import site
-import sys
-import sysconfig
 from contextlib import ContextDecorator
 from functools import partial
-from numbers import Integral
-from typing import TYPE_CHECKING
 
-import numpy as np
-
-import whichloop
-from whichloop import _recorder
+from whichloop import _recorder, resolve
 from whichloop.profile import Profile
-from whichloop.record.hooks import OPS
-
-if TYPE_CHECKING:
-    from whichloop.model.data import Recorded
-
-MAX_RING_SIZE = 1 << 24
-MAX_ROWS = 1 << 20
+from whichloop.record.recording import new_recording
+from whichloop.resolve.pending import Resolved
 
 
 def trace(
@@ -36,13 +22,7 @@ def trace(
     max_rows: how many combinations of loop, call site, region and thread are told apart. Calls
         beyond that are totalled in the "(overflow)" row.
     """
-    _check_count("ring_size", ring_size, MAX_RING_SIZE)
-    _check_count("max_rows", max_rows, MAX_ROWS)
-    if not getattr(sys, "_is_gil_enabled", lambda: True)():
-        raise RuntimeError(
-            "whichloop cannot trace while the GIL is disabled: run Python with -X gil=1"
-        )
-    return _recorder.Recording(ring_size, max_rows, observe, _profile_of)
+    return new_recording(_profile_of, observe, ring_size, max_rows)
 
 
 class region(_recorder.Region, ContextDecorator):
@@ -52,46 +32,10 @@ class region(_recorder.Region, ContextDecorator):
     """
 
 
-def _check_count(name: str, value: int, most: int) -> None:
-    message = f"{name} must be an integer from 1 to {most:,}, not {value!r}"
-    if isinstance(value, bool) or not isinstance(value, Integral):
-        raise TypeError(message)
-    if not 1 <= value <= most:
-        raise ValueError(message)
-
-
 def _profile_of(recording: _recorder.Recording[Profile]) -> Profile:
     return Profile(partial(_read, recording))
 
 
-def _read(recording: _recorder.Recording[Profile]) -> Recorded:
-    raw = recording.read()  # first, so that a snapshot's wall time leaves out the import
-    from whichloop.measure import interpreter
-
-    if not raw["observe"] and any(calls for _, _, calls, _ in raw["ledgers"]):
-        interpreter.start()  # The replay interpreter starts while the rest is imported.
-    from whichloop.resolve.recording import name_recording
-
-    return name_recording(raw)
-
-
-def _folders(*paths: str) -> tuple[str, ...]:
-    return tuple({os.path.join(each, "") for p in paths for each in (p, os.path.realpath(p))})
-
-
-def _library_roots() -> tuple[str, ...]:
-    """Where installed code lives. All other code is the user's own."""
-    paths = sysconfig.get_paths()
-    installed = [paths[name] for name in ("stdlib", "purelib", "platlib", "scripts")]
-    installed += [*site.getsitepackages(), site.getusersitepackages()]
-    installed += [
-        path for path in sys.path if str(path).endswith(("site-packages", "dist-packages"))
-    ]
-    beside_numpy = os.path.dirname(np.__path__[0])  # as after `pip install --target`
-    if beside_numpy not in map(os.path.abspath, sys.path[:1]):
-        installed.append(beside_numpy)
-    return (*_folders(*installed), "<frozen ")
-
-
-_recorder.set_roots(_folders(*np.__path__, *whichloop.__path__), _library_roots())
-_recorder.set_ops(OPS)
+def _read(recording: _recorder.Recording[Profile]) -> Resolved:
+    raw = recording.read()  # first, so that a snapshot's wall time leaves out the imports
+    return resolve.recording.resolve(raw)

@@ -78,10 +78,10 @@ class Bench:
     def _find_ufunc(self) -> np.ufunc | None:
         if self.call.kind not in ("elementwise", "reduction"):
             return None
-        if self.call.home:
+        if self.call.origin:
             from whichloop.measure.replay import ufunc_at
 
-            ufunc = ufunc_at(self.call.home)
+            ufunc = ufunc_at(self.call.origin)
         else:
             ufunc = getattr(umath, self.name, None)
         if not isinstance(ufunc, np.ufunc):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from whichloop.measure.plans import NotReplayable
 from whichloop.model.data import Loop, Operand
 from whichloop.model.shapes import (
     PRODUCTS,
@@ -21,7 +22,8 @@ from whichloop.model.shapes import (
     size_of,
 )
 from whichloop.record.raw import RawRow
-from whichloop.resolve.plans import Home, InnerCall, NotReplayable, plan
+from whichloop.resolve.origins import Origin
+from whichloop.resolve.pending import Pending
 
 # Functions whose other arguments can be told from their operands, and how many arrays they take.
 FUNCTIONS = {
@@ -36,7 +38,7 @@ _MOST_BYTES = 12 << 20
 class Call(NamedTuple):
     op: str
     kind: str
-    home: Home | None  # of a ufunc
+    origin: Origin | None  # of a ufunc
     dtypes: tuple[str, ...]  # of the loop's operands
     inputs: tuple[Operand, ...]
     outputs: tuple[Operand, ...]
@@ -59,10 +61,11 @@ class Call(NamedTuple):
         return self._replace(values=()), *(v if v is None else v.tobytes() for v in self.values)
 
 
-def describe(row: RawRow, loop: Loop, longest_ms: float) -> Call:
+def describe(pending: Pending, longest_ms: float) -> Call:
     """The row's typical call, cut down until it should take no more than `longest_ms`."""
+    loop, row = pending.loop, pending.row
     inputs, outputs = inputs_of(loop), outputs_of(loop)
-    is_ufunc = loop.kind in ("elementwise", "reduction") and bool(row.loop or row.method == "at")
+    is_ufunc = loop.is_linear and bool(row.loop or row.method == "at")
     if row.failed or row.path or not outputs or not inputs or row.method == "reduceat":
         raise NotReplayable
     if not (is_ufunc or loop.op in PRODUCTS or len(inputs) in FUNCTIONS.get(loop.op, ())):
@@ -79,14 +82,14 @@ def describe(row: RawRow, loop: Loop, longest_ms: float) -> Call:
     values = [np.frombuffer(r.values, r.dtype) if r.values and r.dtype else None for r in raws]
     if row.sample.overwritten and not row.method and row.loop:
         i, before = row.sample.overwritten
-        dtype = loop.dtypes[i]
+        dtype = loop.dtypes.all[i]
         values[i] = np.frombuffer(before, dtype) if dtype in _NUMBERS else None
     operands, scale = _cut_down(loop, longest_ms)
     return Call(
         loop.op.removesuffix(".outer"),
         loop.kind,
-        _home(row, loop) if is_ufunc else None,
-        tuple(loop.dtypes),
+        _origin(pending) if is_ufunc else None,
+        loop.dtypes.all,
         tuple(operands[: len(inputs)]),
         tuple(operands[len(inputs) :]),
         tuple(values),
@@ -117,12 +120,13 @@ def _subscripts(loop: Loop) -> str | None:
     return "...ij,...jk->...ik"
 
 
-def _home(row: RawRow, loop: Loop) -> Home | None:
+def _origin(pending: Pending) -> Origin | None:
     """None for NumPy's own ufuncs, which are found by name."""
-    if not row.loop or "_multiarray_umath" in (loop.library or ""):
+    if not pending.row.loop or "_multiarray_umath" in (pending.loop.library or ""):
         return None
-    inner = plan(row, loop)
-    return inner.home if isinstance(inner, InnerCall) else None
+    if isinstance(pending.origin, str):
+        raise NotReplayable(pending.origin)
+    return pending.origin
 
 
 def _cut_down(loop: Loop, longest_ms: float) -> tuple[list[Operand], float]:

@@ -15,9 +15,9 @@ from platformdirs import user_cache_path
 
 from whichloop.measure import interpreter
 from whichloop.measure.calls import Call, describe
-from whichloop.model.data import Loop, Machine
-from whichloop.record.raw import RawRow
-from whichloop.resolve.plans import NotReplayable
+from whichloop.measure.plans import NotReplayable
+from whichloop.model.data import Machine
+from whichloop.resolve.pending import Pending
 
 # Rows are measured in order of time spent: this many in any case, and more while time remains.
 ALWAYS_MEASURED = 4
@@ -32,30 +32,31 @@ _CALIBRATION_SECONDS = 24 * 3600
 _measured: dict[object, dict[str, float]] = {}
 
 
-def add_rates(rows: list[tuple[RawRow, Loop]], machine: Machine) -> None:
+def add_rates(rows: list[Pending], machine: Machine) -> None:
     """Fill `rates` of the machine and of the rows that matter."""
-    op_ms = sum(loop.self_ms for _, loop in rows)
+    op_ms = sum(each.loop.self_ms for each in rows)
     if not op_ms:
         return
     machine.rates = dict(_machine_rates(machine.cores, machine.numpy, machine.target))
     # Threads and regions split a place's calls into rows. Other places may pass other values.
-    alike: dict[object, list[tuple[RawRow, Loop]]] = {}
-    for row, loop in rows:
+    alike: dict[object, list[Pending]] = {}
+    for row in rows:
+        loop = row.loop
         key = loop.site, loop.library_site, loop.op, loop.signature, loop.operands, loop.via
-        alike.setdefault((*key, loop.detail, loop.overlap, loop.errors), []).append((row, loop))
+        alike.setdefault((*key, loop.detail, loop.overlap, loop.errors), []).append(row)
     until = time.monotonic() + max(SECONDS, SHARE * op_ms / 1e3)
-    shares = [(sum(loop.self_ms for _, loop in each) / op_ms, each) for each in alike.values()]
+    shares = [(sum(row.loop.self_ms for row in each) / op_ms, each) for each in alike.values()]
     count = 0
     for share, members in sorted(shares, key=lambda pair: -pair[0]):
         if share < LEAST_SHARE or (count >= ALWAYS_MEASURED and time.monotonic() > until):
             break
         least, most = _LONGEST_CALL_MS
-        costliest = max(members, key=lambda pair: pair[1].self_ms)
+        costliest = max(members, key=lambda row: row.loop.self_ms)
         with contextlib.suppress(NotReplayable):
-            rates = _rates(describe(*costliest, least + (most - least) * share))
+            rates = _rates(describe(costliest, least + (most - least) * share))
             count += 1
-            for _, loop in members:
-                loop.rates = dict(rates)
+            for row in members:
+                row.loop.rates = dict(rates)
 
 
 def _rates(call: Call) -> dict[str, float]:

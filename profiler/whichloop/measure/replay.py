@@ -10,12 +10,13 @@ from functools import cache
 import numpy as np
 
 from whichloop import _recorder
+from whichloop.measure.plans import InnerCall, ProductCall
 from whichloop.measure.rebuild import rebuild, rebuild_inner
 from whichloop.native import _observer
 from whichloop.native.classify import classify
 from whichloop.native.evidence import Observation, Verdict
 from whichloop.native.symbols import library_at
-from whichloop.resolve.plans import Home, InnerCall, ProductCall, ufuncs_in
+from whichloop.resolve.origins import Origin, ufuncs_in
 
 _ATTEMPTS = 12
 _PRODUCT_SECONDS = 0.004  # with the sampling, which takes most of it
@@ -26,11 +27,11 @@ def replay(call: InnerCall | ProductCall) -> Verdict:
 
 
 def _replay_inner(call: InnerCall) -> Verdict:
-    ufunc = ufunc_at(call.home)
+    ufunc = ufunc_at(call.origin)
     if ufunc is None:
         return Verdict(note="a new interpreter picks another loop, so only observe=True can see it")
     operands = rebuild_inner(call.dtypes, call.length, call.steps, call.places, call.values)
-    seen = _observer.observe_loop(ufunc, call.home.position, operands)
+    seen = _observer.observe_loop(ufunc, call.origin.position, operands)
     return Verdict(note=seen) if isinstance(seen, str) else classify([Observation(*seen)])
 
 
@@ -60,19 +61,19 @@ def _replay_product(call: ProductCall) -> Verdict:
 
 
 @cache
-def ufunc_at(home: Home) -> np.ufunc | None:
+def ufunc_at(origin: Origin) -> np.ufunc | None:
     try:
-        module = importlib.import_module(home.module)
+        module = importlib.import_module(origin.module)
     except ImportError:  # It was loaded by its path.
-        spec = importlib.util.spec_from_file_location(home.module, home.file)
+        spec = importlib.util.spec_from_file_location(origin.module, origin.file)
         if not spec or not spec.loader:
             raise
         spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    for ufunc in ufuncs_in(module, home.ufunc):
+    for ufunc in ufuncs_in(module, origin.ufunc):
         address = (
-            _recorder.loop_address(ufunc, home.position) if home.position < ufunc.ntypes else 0
+            _recorder.loop_address(ufunc, origin.position) if origin.position < ufunc.ntypes else 0
         )
         library = library_at(address)
-        if library and (library.path, address - library.start) == (home.library, home.offset):
+        if library and (library.path, address - library.start) == (origin.library, origin.offset):
             return ufunc
     return None

@@ -3,12 +3,46 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from whichloop.model.numbers import Amount, Count, Positive, Signed
+from whichloop.model.ops import Op, op_named
+from whichloop.model.rates import CallRates, MachineRates
+
 OVERFLOW = "(overflow)"
+
+Kind = Literal["elementwise", "reduction", "gufunc", "index", "function", "blas", "overflow"]
+Evidence = Literal["observed", "replayed", "declared", "none"]
+
+
+class Sides(NamedTuple):
+    """A word for each input and each output, such as its dtype."""
+
+    inputs: tuple[str, ...] = ()
+    outputs: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, words: list[str], inputs: int) -> Sides:
+        return cls(tuple(words[:inputs]), tuple(words[inputs:]))
+
+    @property
+    def all(self) -> tuple[str, ...]:
+        return self.inputs + self.outputs
+
+    @property
+    def text(self) -> str | None:
+        """As "input,input->output"."""
+        inputs = ",".join(self.inputs)
+        return f"{inputs}->{','.join(self.outputs)}" if self.outputs else inputs or None
+
+
+def _total(default: float | None) -> Any:
+    """A field that is summed when rows are joined."""
+    return field(default=default, metadata={"total": True})
 
 
 @dataclass(slots=True, frozen=True)
@@ -16,9 +50,9 @@ class Operand:
     """An argument or result of a typical call, as the program passed or received it."""
 
     dtype: str  # "float64", ">f8" when byte-swapped; a Python type's name for a non-array
-    shape: tuple[int, ...] = ()
-    strides: tuple[int, ...] = ()
-    itemsize: int = 0
+    shape: tuple[Count, ...] = ()
+    strides: tuple[Signed, ...] = ()
+    itemsize: Count = 0
     is_array: bool = True
     is_output: bool = False
     aligned: bool = True
@@ -29,11 +63,11 @@ class Site:
     """A place in the source. Columns count UTF-8 bytes from 0, as in `ast`."""
 
     file: str | None = None
-    line: int | None = None
+    line: Count | None = None
     function: str | None = None
-    column: int | None = None
-    end_line: int | None = None
-    end_column: int | None = None
+    column: Count | None = None
+    end_line: Count | None = None
+    end_column: Count | None = None
     source: str | None = None  # the text of `line`
     expression: str | None = None  # the text of the column span
 
@@ -43,11 +77,10 @@ class Loop:
     """Totals of the calls that ran one loop in one way, from one site, region and thread."""
 
     op: str
-    # "elementwise", "reduction", "gufunc", "index", "function", "blas" or "overflow"
-    kind: str = "function"
-    signature: str | None = None
+    kind: Kind = "function"
+    dtypes: Sides = Sides()  # the loop's; where no loop was seen, the operands'
     target: str | None = None
-    layout: str | None = None
+    layouts: Sides = Sides()
     branch: str | None = None  # the stride branch that a kernel declared
     size_path: str | None = None
     cast: str | None = None
@@ -61,16 +94,16 @@ class Loop:
     library: str | None = None
     ran: str | None = None
     via: str | None = None
-    evidence: str = "none"
-    mix: dict[str, float] = field(default_factory=dict)  # what `ran` sums up, as shares
+    evidence: Evidence = "none"
+    mix: dict[str, Amount] = field(default_factory=dict)  # what `ran` sums up, as shares
     note: str | None = None  # why there is no evidence, or what qualifies it
 
     blas: str | None = None
     blas_library: str | None = None
-    blas_calls: int = 0
-    blas_threads: int | None = None
-    mnk: tuple[int, ...] = ()  # sizes in a typical BLAS call
-    flops: float = 0.0
+    blas_calls: Count = _total(0)
+    blas_threads: Count | None = None
+    mnk: tuple[Count, ...] = ()  # sizes in a typical BLAS call
+    flops: Amount = _total(0.0)
 
     site: Site = Site()  # the user's own line
     library_site: Site = Site()  # the nearest line outside NumPy
@@ -78,18 +111,18 @@ class Loop:
     thread: str | None = None
     process: str | None = None
 
-    calls: int = 0
-    errors: int = 0  # calls that raised
-    elements: int = 0
-    inner_calls: int = 0
-    self_ms: float = 0.0
+    calls: Positive = _total(0)
+    errors: Count = _total(0)  # calls that raised
+    elements: Count = _total(0)
+    inner_calls: Count = _total(0)
+    self_ms: Amount = _total(0.0)
     # The parts of self_ms; missing where no inner loop was timed.
-    loop_ms: float | None = None
-    buffer_ms: float | None = None
-    dispatch_ms: float | None = None
-    bytes_allocated: int = 0
-    page_faults: int | None = None  # missing where the calls were too small to read the counter
-    rates: dict[str, float] = field(default_factory=dict)  # measured for advice, when recorded
+    loop_ms: Amount | None = _total(None)
+    buffer_ms: Amount | None = _total(None)
+    dispatch_ms: Amount | None = _total(None)
+    bytes_allocated: Count = _total(0)
+    page_faults: Count | None = _total(None)  # missing where calls were too small to count them
+    rates: CallRates = field(default_factory=CallRates)
 
     @property
     def file(self) -> str | None:
@@ -104,9 +137,22 @@ class Loop:
         return self.site.function
 
     @property
-    def dtypes(self) -> list[str]:
-        """The words of `signature`: inputs, then outputs."""
-        return (self.signature or "").replace("->", ",").split(",")
+    def signature(self) -> str | None:
+        return self.dtypes.text
+
+    @property
+    def layout(self) -> str | None:
+        return self.layouts.text
+
+    @property
+    def about(self) -> Op:
+        """What its op is."""
+        return op_named(self.op)
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether it is a ufunc whose inner loop runs along one axis."""
+        return self.kind in ("elementwise", "reduction")
 
     @property
     def result_bytes(self) -> int:
@@ -116,13 +162,13 @@ class Loop:
     @property
     def shapes(self) -> str | None:
         """Operand shapes of a typical call, joined as in `signature`."""
-        return join_operands(self.operands, [str(each.shape) for each in self.operands])
+        inputs = sum(not each.is_output for each in self.operands)
+        return Sides.of([str(each.shape) for each in self.operands], inputs).text
 
     @property
     def inner(self) -> float | None:
         """Mean length of the inner loop."""
-        linear = self.kind in ("elementwise", "reduction")
-        return self.elements / self.inner_calls if linear and self.inner_calls else None
+        return self.elements / self.inner_calls if self.is_linear and self.inner_calls else None
 
     @property
     def ns_per_element(self) -> float | None:
@@ -133,14 +179,7 @@ class Loop:
         return self.flops / self.self_ms / 1e6 if self.flops and self.self_ms else None
 
 
-def join_operands(operands: tuple[Operand, ...], words: list[str]) -> str | None:
-    """One word for each operand, as "input,input->output"."""
-    sides = [
-        ",".join(w for w, each in zip(words, operands, strict=True) if each.is_output == output)
-        for output in (False, True)
-    ]
-    return ("->".join(sides) if sides[1] else sides[0]) or None
-
+TOTALS = tuple(each.name for each in fields(Loop) if each.metadata.get("total"))
 
 # One call. `loop` indexes Recorded.loops, and `start_ns` counts from Recorded.started_ns.
 # `writes` and `reads` identify memory blocks within a process: views of one array share a number,
@@ -171,10 +210,10 @@ class Machine:
     whichloop: str
     platform: str
     cpu: str
-    cores: int
+    cores: Positive
     target: str  # the best CPU target that NumPy dispatches to
     blas: list[dict[str, str | int | None]] = field(default_factory=list)  # from threadpoolctl
-    rates: dict[str, float] = field(default_factory=dict)  # measured for advice, when recorded
+    rates: MachineRates = field(default_factory=MachineRates)
 
 
 @dataclass(slots=True)
@@ -184,21 +223,32 @@ class Recorded:
     machine: Machine
     loops: list[Loop]  # in order of first call
     events: NDArray[np.void]  # of EVENT, in order of start
-    started_ns: int  # since the Unix epoch
-    wall_ms: float
-    busy_ms: float  # the part of wall_ms in which at least one thread was in an op
-    tracer_ms: float  # the tracer's own cost, which is in no loop's time
-    dropped_events: int  # calls that are in the totals but no longer in `events`
+    started_ns: Count  # since the Unix epoch
+    wall_ms: Amount
+    busy_ms: Amount  # the part of wall_ms in which at least one thread was in an op
+    tracer_ms: Amount  # the tracer's own cost, which is in no loop's time
+    dropped_events: Count  # calls that are in the totals but no longer in `events`
     running: bool = False  # a snapshot of a trace that had not ended
     notes: list[str] = field(default_factory=list)  # anything that makes the profile incomplete
-    traces: int = 1  # how many were merged into this one; their wall times are summed
-    left_out_ms: float = 0.0  # imports and the like, which `run` keeps out of wall_ms
-    sources: dict[str, dict[int, str]] = field(default_factory=dict)  # the lines around each site
+    traces: Count = 1  # how many were merged into this one; their wall times are summed
+    left_out_ms: Amount = 0.0  # imports and the like, which `run` keeps out of wall_ms
+    sources: dict[str, dict[Count, str]] = field(default_factory=dict)  # by file and line
+    # When it was recording, in nanoseconds since the epoch; empty for one unbroken stretch.
+    spans_ns: list[tuple[Count, Count]] = field(default_factory=list)
 
     @property
     def op_ms(self) -> float:
         """Time in ops, summed over threads."""
         return sum(loop.self_ms for loop in self.loops)
+
+    @property
+    def spans(self) -> list[tuple[int, int]]:
+        return self.spans_ns or [(self.started_ns, self.started_ns + round(self.wall_ms * 1e6))]
+
+    @property
+    def elapsed_ms(self) -> float:
+        """Time by the clock. Merged traces that ran side by side count once."""
+        return sum(end - start for start, end in self.spans_ns) / 1e6 or self.wall_ms
 
     @property
     def unattributed_ms(self) -> float:

@@ -7,30 +7,8 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any
 
-from whichloop.model.data import Loop
-
-LOOP_COLUMNS = (
-    *("op", "signature", "target", "layout", "branch", "size_path", "cast", "buffered"),
-    *("overlap", "detail", "symbol", "ran", "via", "blas", "evidence"),
-)
-
-# The columns of each key.
-KEYS = {
-    "op": ("op",),
-    "loop": LOOP_COLUMNS,
-    "line": ("file", "line"),
-    "expression": ("file", "line", "column", "expression"),
-    "library_line": ("library_file", "library_line"),
-    "function": ("file", "function"),
-    "region": ("region",),
-    "thread": ("thread",),
-    "process": ("process",),
-}
-
-_TOTALS = (
-    *("calls", "errors", "elements", "inner_calls", "self_ms", "loop_ms", "buffer_ms"),
-    *("dispatch_ms", "bytes_allocated", "page_faults", "blas_calls", "flops"),
-)
+from whichloop.model.data import TOTALS, Loop
+from whichloop.model.keys import columns_of
 
 _PATHS = {
     "column": "site.column",
@@ -42,18 +20,6 @@ _PATHS = {
 
 def getter(column: str) -> Callable[[Loop], Any]:
     return attrgetter(_PATHS.get(column, column))
-
-
-def keys_of(by: str | Sequence[str]) -> list[str]:
-    keys = list(by) if isinstance(by, list | tuple) else [by]
-    if not keys or not all(isinstance(key, str) and key in KEYS for key in keys):
-        valid = ", ".join(map(repr, KEYS))
-        raise ValueError(f"cannot group by {by!r}: use one of {valid}, or a list of them")
-    return [str(key) for key in keys]
-
-
-def columns_of(by: str | Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(column for key in keys_of(by) for column in KEYS[key]))
 
 
 @dataclass(slots=True)
@@ -80,7 +46,7 @@ class Group:
         if len(self.loops) == 1:
             return self.loops[0]
         totals: dict[str, Any] = {}
-        for name in _TOTALS:
+        for name in TOTALS:
             values = [value for loop in self.loops if (value := getattr(loop, name)) is not None]
             totals[name] = sum(values) if values else None
         return replace(self.main, **totals)

@@ -2,50 +2,56 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import fields, replace
 from operator import attrgetter
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whichloop.model.data import Machine, Recorded
-from whichloop.model.validation import data_of
-from whichloop.profile import Profile
-from whichloop.record.pause import paused
+from whichloop.model.rates import join_rates
 
 MAX_EVENTS = 1 << 20
-_SUMMED = ("wall_ms", "busy_ms", "tracer_ms", "dropped_events", "traces", "left_out_ms")
+
+_Join = Callable[[list[Recorded]], Any]
 
 
-def merge(profiles: Iterable[Profile]) -> Profile:
-    """One profile with the rows of all. Counts and times, the wall time too, are summed."""
-    if isinstance(profiles, Profile | str):
-        raise TypeError("merge() takes a list of profiles: merge([a, b])")
-    parts = sorted(map(data_of, profiles), key=attrgetter("started_ns"))
-    if not parts:
-        raise ValueError("merge() needs at least one profile")
+def merge(parts: Iterable[Recorded], max_events: int = MAX_EVENTS) -> Recorded:
+    """The rows of all. Counts and times are summed, the wall time too."""
+    parts = sorted(parts, key=attrgetter("started_ns"))
+    events = _join_events(parts, max_events)
+    joins: dict[str, _Join] = _JOINS | {"events": lambda _: events}
+    # A field that has no way of joining is an error here, and not silently the first part's.
+    merged = Recorded(**{each.name: joins[each.name](parts) for each in fields(Recorded)})
+    merged.dropped_events += sum(len(part.events) for part in parts) - len(events)
+    return merged
+
+
+def _summed(name: str) -> _Join:
+    return lambda parts: sum(map(attrgetter(name), parts))
+
+
+def _join_sources(parts: list[Recorded]) -> dict[str, dict[int, str]]:
     sources: dict[str, dict[int, str]] = {}
     for part in reversed(parts):
         for file, lines in part.sources.items():
             sources.setdefault(file, {}).update(lines)
-    events = _join_events(parts)
-    merged = replace(
-        parts[0],
-        machine=_join_machines([part.machine for part in parts]),
-        loops=[loop for part in parts for loop in part.loops],
-        events=events,
-        running=any(part.running for part in parts),
-        notes=_join_notes(parts),
-        sources=sources,
-        **{name: sum(getattr(part, name) for part in parts) for name in _SUMMED},
-    )
-    merged.dropped_events += sum(len(part.events) for part in parts) - len(events)
-    return Profile(merged)
+    return sources
 
 
-@paused()
-def _join_events(parts: list[Recorded]) -> NDArray[np.void]:
+def _join_spans(parts: list[Recorded]) -> list[tuple[int, int]]:
+    spans: list[tuple[int, int]] = []
+    for start, end in sorted(span for part in parts for span in part.spans):
+        if spans and start <= spans[-1][1]:
+            spans[-1] = spans[-1][0], max(spans[-1][1], end)
+        else:
+            spans.append((start, end))
+    return spans
+
+
+def _join_events(parts: list[Recorded], most: int) -> NDArray[np.void]:
     events = np.concatenate([part.events for part in parts])
     first_event = first_loop = last_block = 0
     for part in parts:
@@ -60,18 +66,18 @@ def _join_events(parts: list[Recorded]) -> NDArray[np.void]:
         first_event += len(own)
         first_loop += len(part.loops)
         last_block += len(blocks) - 1
-    kept = max(MAX_EVENTS, *(len(part.events) for part in parts))
+    kept = max(most, *(len(part.events) for part in parts))
     return events[np.argsort(events["start_ns"], kind="stable")[-kept:]]
 
 
-def _join_machines(machines: list[Machine]) -> Machine:
+def _join_machines(parts: list[Recorded]) -> Machine:
     """The first, with what only the others had loaded or measured."""
-    first = machines[0]
-    alike = [each for each in machines if _kind(each) == _kind(first)]
+    first = parts[0].machine
+    alike = [part.machine for part in parts if _kind(part.machine) == _kind(first)]
     return replace(
         first,
         blas=list({str(each): each for machine in alike for each in machine.blas}.values()),
-        rates={name: rate for machine in reversed(alike) for name, rate in machine.rates.items()},
+        rates=join_rates([machine.rates for machine in alike]),
     )
 
 
@@ -85,3 +91,16 @@ def _join_notes(parts: list[Recorded]) -> list[str]:
 
 def _kind(machine: Machine) -> str:
     return f"NumPy {machine.numpy} on {machine.cpu} {machine.target}"
+
+
+_SUMS = ("wall_ms", "busy_ms", "tracer_ms", "dropped_events", "traces", "left_out_ms")
+_JOINS: dict[str, _Join] = {
+    **{name: _summed(name) for name in _SUMS},
+    "machine": _join_machines,
+    "loops": lambda parts: [loop for part in parts for loop in part.loops],
+    "started_ns": lambda parts: parts[0].started_ns,
+    "running": lambda parts: any(part.running for part in parts),
+    "notes": _join_notes,
+    "sources": _join_sources,
+    "spans_ns": _join_spans,
+}

@@ -13,13 +13,11 @@ from numpy.typing import NDArray
 
 from whichloop.model.bulk import in_bulk
 from whichloop.model.data import EVENT, Recorded
-from whichloop.model.files import FilePath, replacing
+from whichloop.model.files import FilePath
+from whichloop.model.migration import VERSION, migrate
 from whichloop.model.validation import check
-from whichloop.profile import Profile
-from whichloop.record.pause import paused
 
 FORMAT = "whichloop-profile"
-VERSION = 1
 MAX_BYTES = 512 << 20
 
 # Events are saved as a list of integers for each field.
@@ -35,13 +33,8 @@ class ProfileError(ValueError):
     """A file cannot be read as a profile."""
 
 
-def save(data: Recorded, path: FilePath) -> None:
-    with replacing(path) as file:
-        file.write(dumps(data))
-
-
-def load(path: FilePath, *, max_bytes: int = MAX_BYTES) -> Profile:
-    """Read what `Profile.save` wrote. Raises ProfileError if the file holds anything else."""
+def load(path: FilePath, max_bytes: int = MAX_BYTES) -> Recorded:
+    """Read a saved profile. Raises ProfileError if the file holds anything else."""
     name = os.fspath(path)
     with open(name, "rb") as file:
         size = os.fstat(file.fileno()).st_size  # 0 for a pipe
@@ -58,7 +51,6 @@ def load(path: FilePath, *, max_bytes: int = MAX_BYTES) -> Profile:
     return loads(text, name)
 
 
-@paused()
 @in_bulk()
 def dumps(data: Recorded) -> str:
     columns: Any = {name: data.events[name].ravel().tolist() for name in _COLUMNS}
@@ -73,19 +65,19 @@ def dumps(data: Recorded) -> str:
     )
 
 
-@paused()
 @in_bulk()
-def loads(text: str, name: str) -> Profile:
+def loads(text: str, name: str) -> Recorded:
     """`name` says where the text came from, for errors."""
     document = _parse(text, name)
     try:
+        migrate(document, document["version"])
         saved = msgspec.convert(document, _Saved, str_keys=True)
         data = Recorded(*(getattr(saved, field.name) for field in fields(Recorded)))
         data.events = _events(saved.events)
         check(data)
     except (msgspec.ValidationError, ValueError, OverflowError) as error:
         raise ProfileError(f"{name} is damaged: {error}") from None
-    return Profile(data)
+    return data
 
 
 def _parse(text: str, name: str) -> dict[str, Any]:

@@ -9,12 +9,13 @@ from dataclasses import replace
 from itertools import combinations
 
 from whichloop.model.data import Loop, Operand
+from whichloop.model.limits import SHORT_LOOP
+from whichloop.model.ops import OPS
 
-PRODUCTS = ("matmul", "dot", "inner", "vdot", "vecdot", "matvec", "vecmat", "einsum")
+PRODUCTS = tuple(name for name, op in OPS.items() if op.product)
 WORKING_SETS = tuple(range(18, 27))  # at which memory is timed, as powers of two, in bytes
 HUGE_PAGE = 2 << 20
 BLOCK_ELEMENTS = 16_384  # few enough that several operands stay in cache
-SHORT_AXIS = 32  # below this length, entering an inner loop costs about as much as running it
 
 
 def inputs_of(loop: Loop) -> list[Operand]:
@@ -85,7 +86,7 @@ def short_run(operands: Sequence[Operand], reduced: Sequence[int] = ()) -> tuple
         ):
             break
         run *= lead.shape[axis]
-    return (axes[0], run) if run < SHORT_AXIS and size_of(lead) >= run * SHORT_AXIS else None
+    return (axes[0], run) if run < SHORT_LOOP and size_of(lead) >= run * SHORT_LOOP else None
 
 
 def reduced_axes(given: Operand, result: Operand) -> list[tuple[int, ...]]:
@@ -107,7 +108,7 @@ def shrink(operands: Sequence[Operand]) -> list[Operand]:
     keep their length. Equal lengths stay equal, and what was contiguous stays so."""
     lead = max(operands, key=size_of)
     lengths = [lead.shape[axis] for axis in inner_axes(lead)]
-    spare = [n for n in lengths[2:] if n > 2] + [n for n in lengths[1:2] if n >= 4 * SHORT_AXIS]
+    spare = [n for n in lengths[2:] if n > 2] + [n for n in lengths[1:2] if n >= 4 * SHORT_LOOP]
     longest = max(length for each in operands for length in each.shape)
     old = next((length for length in spare if length != lengths[0]), longest)
     return [_with_length(each, old, (old + 1) // 2) for each in operands]

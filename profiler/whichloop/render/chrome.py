@@ -8,15 +8,16 @@ from functools import cache
 
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.files import FilePath, replacing
-from whichloop.model.grouping import LOOP_COLUMNS
+from whichloop.model.keys import LOOP_COLUMNS
+from whichloop.model.text import describe_machine
 from whichloop.render.lanes import lanes
-from whichloop.render.tables import budget, describe_machine
+from whichloop.render.tables import budget
 
 _DETAILS = (*LOOP_COLUMNS[1:], "shapes", "file", "line", "function", "region")
 _json = json.JSONEncoder(separators=(",", ":")).encode
 
 
-def write_chrome_trace(data: Recorded, path: FilePath) -> None:
+def write(data: Recorded, path: FilePath) -> None:
     about = {
         "budget": budget(data),
         "machine": describe_machine(data.machine),

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from whichloop.model.data import Loop, Machine
-from whichloop.render.tables import WIDTH, describe_machine, place, printable
+from whichloop.model.text import WIDTH, describe_machine, place, printable
 
 _LABEL = 11
 _NOTABLE_BYTES = 100_000
@@ -29,31 +29,16 @@ _PARTS = {
 }
 
 
-class Report(list[Loop]):
-    """A list of loops in call order, which prints as an explanation of each."""
-
-    def __init__(self, loops: Iterable[Loop] = (), name: str = "The call") -> None:
-        super().__init__(loops)
-        self.name = name
-        self.machine: Machine | None = None
-        self.call_ms = 0.0
-
-    def __repr__(self) -> str:
-        return self.text(self)
-
-    def _repr_html_(self) -> str:
-        from whichloop.render.html.pages import report_html
-
-        return report_html(self)
-
-    def text(self, shown: Sequence[Loop]) -> str:
-        """The report on some of its loops."""
-        title = f"{self.name} ran {_count(len(self), 'NumPy loop')}"
-        if len(shown) < len(self):
-            title += f", {len(shown)} not shown before"
-        if self.machine:
-            title += f" ({describe_machine(self.machine)})"
-        return "\n\n".join([printable(title), *map(_section, shown)])
+def explanation(
+    name: str, loops: Sequence[Loop], shown: Sequence[Loop], machine: Machine | None
+) -> str:
+    """The report on some of a call's loops."""
+    title = f"{name} ran {_count(len(loops), 'NumPy loop')}"
+    if len(shown) < len(loops):
+        title += f", {len(shown)} not shown before"
+    if machine:
+        title += f" ({describe_machine(machine)})"
+    return "\n\n".join([printable(title), *map(_section, shown)])
 
 
 def facts(loop: Loop) -> dict[str, str]:
@@ -105,7 +90,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _layout(loop: Loop) -> str | None:
-    meanings = [text for word, text in _LAYOUTS.items() if word in (loop.layout or "")]
+    meanings = [text for word, text in _LAYOUTS.items() if word in loop.layouts.all]
     return f"{loop.layout} ({'; '.join(meanings)})" if meanings else loop.layout
 
 
@@ -173,7 +158,7 @@ def _meaning(loop: Loop) -> str | None:
         sentence = f"It {how}."
     else:
         sentence = f"Compiled for {loop.target}, {'but' if loop.ran == 'scalar' else 'and'} {how}."
-    if not loop.blas and loop.op in ("matmul", "dot", "einsum"):
+    if not loop.blas and loop.about.product:
         sentence += " It used NumPy's own loop and not BLAS."
     if "object" in (loop.cast or ""):
         sentence += " Converting each element to or from a Python object costs far more than that."

@@ -7,8 +7,10 @@ from typing import Any
 
 import pandas as pd
 
+from whichloop.analysis.comparison import Difference
 from whichloop.model.data import Recorded
-from whichloop.model.grouping import LOOP_COLUMNS, columns_of, getter, group, keys_of
+from whichloop.model.grouping import getter, group
+from whichloop.model.keys import LOOP_COLUMNS, columns_of, keys_of
 
 _TOTALS = ("calls", "self_ms", "ms_per_call", "percent")
 _LOOP_FIGURES = (
@@ -64,3 +66,31 @@ def events_frame(data: Recorded) -> pd.DataFrame:
         }
     )
     return pd.concat([times, loops.take(events["loop"]).reset_index(drop=True)], axis=1)
+
+
+_CHANGE_KEYS = {
+    "op": {"op": object},
+    "loop": {"op": object},
+    "line": {"file": object, "line": "Int64"},
+    "function": {"file": object, "function": object},
+    "region": {"region": object},
+}
+_CHANGE_COLUMNS = {
+    **dict.fromkeys(["before_ms", "after_ms", "speedup"], "float64"),
+    **dict.fromkeys(["before_calls", "after_calls", "calls_change"], "int64"),
+    "loop_changed": "bool",
+    **dict.fromkeys(["before_loop", "after_loop"], object),
+}
+
+
+def changes_frame(difference: Difference, by: str) -> pd.DataFrame:
+    changes = difference.changes(by)
+    samples = [each.sample for each in changes]
+    groups: list[tuple[Any, Any]] = [(_CHANGE_KEYS[by], samples), (_CHANGE_COLUMNS, changes)]
+    return pd.DataFrame(
+        {
+            name: pd.Series([getattr(row, name) for row in rows], dtype=dtype)
+            for columns, rows in groups
+            for name, dtype in columns.items()
+        }
+    )

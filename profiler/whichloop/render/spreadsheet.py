@@ -11,7 +11,7 @@ from whichloop.render.frames import totals_frame
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-+=@\uff0b\uff0d\uff1d\uff20]")  # full-width signs too
 
 
-def write_csv(data: Recorded, path: FilePath, by: str | Sequence[str]) -> None:
+def write(data: Recorded, path: FilePath, by: str | Sequence[str] = "op") -> None:
     frame = totals_frame(data, by)
     for name in frame.select_dtypes(exclude=["number", "bool"]):
         frame[name] = frame[name].map(_inert, na_action="ignore")

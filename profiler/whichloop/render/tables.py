@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Sequence
 from numbers import Integral
 
 from tabulate import tabulate, tabulate_formats
 
-from whichloop.model.data import Loop, Machine, Recorded
-from whichloop.model.grouping import Group, group, keys_of
+from whichloop.model.data import Loop, Recorded
+from whichloop.model.grouping import Group, group
+from whichloop.model.keys import keys_of
+from whichloop.model.text import (
+    WIDTH,
+    describe_loop,
+    describe_machine,
+    milliseconds,
+    place,
+    printable,
+    shorten,
+)
 
-WIDTH = 100
 SUMMARY_ROWS = 15
 _FIGURES = ("self ms", "ms/call", "calls", "%")
-_SHORT_INNER = 32
 
 
 def summary(data: Recorded) -> str:
@@ -38,17 +45,6 @@ def budget(data: Recorded) -> str:
         f"{milliseconds(data.wall_ms)} ms {wall}: {in_ops}, "
         f"{milliseconds(data.tracer_ms)} tracing, {milliseconds(data.unattributed_ms)} unattributed"
     ) + (f"; {data.left_out_ms:.0f} of imports left out" if data.left_out_ms >= 1 else "")
-
-
-def describe_machine(machine: Machine) -> str:
-    libraries = dict.fromkeys(
-        " ".join(str(part) for part in (each["internal_api"], each.get("architecture")) if part)
-        .replace("openblas", "OpenBLAS")
-        .replace("mkl", "MKL")
-        + f" x{each['num_threads']}"
-        for each in machine.blas
-    )
-    return printable(", ".join([f"NumPy {machine.numpy}", machine.target, *libraries]))
 
 
 def check_options(top: int | None, tablefmt: str) -> None:
@@ -96,56 +92,13 @@ def text_table(
     return tabulate(cells, headers, tablefmt, disable_numparse=True, colalign=align)
 
 
-def printable(text: str) -> str:
-    """Control characters are spelled out, so that they cannot act on a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
-def milliseconds(value: float) -> str:
-    return f"{value:.1f}" if value >= 10 else f"{value:.2f}" if value >= 1 else f"{value:.3f}"
-
-
-def place(file: str | None, line: int | None) -> str:
-    return f"{os.path.basename(file)}:{line}" if file else "(no Python frame)"
-
-
-def describe_loop(loop: Loop) -> str:
-    """The few things about a loop that bear on its speed."""
-    dtypes = dict.fromkeys((loop.signature or "").partition("->")[0].split(","))
-    if loop.kind not in ("elementwise", "reduction"):
-        arrays = [each.dtype for each in loop.operands if each.is_array]
-        dtypes = dict.fromkeys(sorted(arrays, key="bool".__eq__)[:1] or dtypes)  # not a mask's
-    parts = [" ".join(filter(None, [",".join(dtypes), _main_layout(loop)])), loop.detail]
-    troubles = [f"cast {loop.cast}"] if loop.cast else []
-    if loop.inner and loop.inner < _SHORT_INNER:
-        troubles += [f"inner length {loop.inner:.0f}"]
-    if loop.blas:
-        parts += [loop.blas, f"{loop.gflops:.3g} GFLOP/s" if loop.gflops else None]
-    elif loop.ran:
-        plain = troubles or loop.via in (None, loop.symbol)  # they matter more, and need the room
-        parts += [loop.ran if plain else f"{loop.ran} via {loop.via}"]
-    elif loop.target:
-        parts += [f"built for {loop.target}"]
-    return ", ".join(part for part in [*parts, *troubles] if part)
-
-
-def _main_layout(loop: Loop) -> str | None:
-    layouts = (loop.layout or "").replace("->", ",").split(",")
-    if loop.kind == "reduction":
-        return layouts[1] if len(layouts) > 1 and layouts[1] != "contiguous" else None
-    usual = ("contiguous",) if loop.kind == "elementwise" else ()
-    return next((each for each in ("reversed", "strided", *usual) if each in layouts), None)
-
-
 def _label(loop: Loop, key: str) -> str:
     match key:
         case "line":
             return place(loop.file, loop.line)
         case "expression":
             text = " ".join((loop.site.expression or "").split())
-            return f"{place(loop.file, loop.line)} {_shorten(text, 40)}"
+            return f"{place(loop.file, loop.line)} {shorten(text, 40)}"
         case "library_line":
             return place(loop.library_site.file, loop.library_site.line)
     value = getattr(loop, key)
@@ -170,14 +123,10 @@ def _remark(each: Group, keys: list[str]) -> str:
 def _fit(rows: list[list[str]], headers: list[str]) -> None:
     """Shorten the first and last columns so that the table fits WIDTH."""
     for row in rows:
-        row[0] = _shorten(printable(row[0]), 28)
+        row[0] = shorten(printable(row[0]), 28)
     used = sum(
         max([len(header) + 2, *(len(row[i]) for row in rows)]) + 2
         for i, header in enumerate(headers[:-1])
     )
     for row in rows:
-        row[-1] = _shorten(printable(row[-1]), WIDTH - used)
-
-
-def _shorten(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 3] + "..."
+        row[-1] = shorten(printable(row[-1]), WIDTH - used)

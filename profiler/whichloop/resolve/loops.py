@@ -5,14 +5,16 @@ import os
 import sys
 import timeit
 from functools import cache, partial
+from typing import cast
 
 import numpy as np
 
-from whichloop.model.data import OVERFLOW, Loop
+from whichloop.model.data import OVERFLOW, Kind, Loop, Sides
+from whichloop.model.limits import LARGE_LOOP, SHORT_LOOP
 from whichloop.native.symbols import symbol_at, target_of
 from whichloop.record.hooks import GUFUNC_FAMILIES
 from whichloop.record.raw import RawRow
-from whichloop.resolve.operands import casts, layout, name_operands, signature
+from whichloop.resolve.operands import casts, dtypes, layouts, name_operands
 
 _INDEX_KINDS = (None, "slice", "fancy", "mask")
 _BLAS_DTYPES = {"s": "float32", "d": "float64", "c": "complex64", "z": "complex128"}
@@ -26,8 +28,8 @@ def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
     loop = Loop(
         op,
         kind,
-        signature=signature(row, operands),
-        layout=layout(row, operands, kind),
+        dtypes=dtypes(row, operands),
+        layouts=layouts(row, operands, kind),
         cast=casts(row, operands, op),
         buffered=row.buffered,
         overlap=row.overlap,
@@ -55,17 +57,18 @@ def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
     if row.blas:
         loop.blas = row.blas.name
         loop.blas_library = os.path.basename(os.path.realpath(row.blas.library))
+        loop.blas_threads = row.sample.blas_threads
         loop.blas_calls, loop.flops = row.blas_calls, row.flops
         loop.mnk = tuple(size for size in row.sample.mnk if size >= 0)
         if kind == "blas":
-            loop.signature, loop.library = _BLAS_DTYPES[op[0]], loop.blas_library
+            loop.dtypes, loop.library = Sides((_BLAS_DTYPES[op[0]],)), loop.blas_library
     elif op == "matmul" and row.loop:
-        per_product = 8 if "complex" in str(loop.signature) else 2
+        per_product = 8 if "complex" in loop.dtypes.outputs[0] else 2
         loop.flops = float(per_product * math.prod(row.sample.dimensions) * row.inner_calls)
     return loop
 
 
-def _op_and_kind(row: RawRow) -> tuple[str, str]:
+def _op_and_kind(row: RawRow) -> tuple[str, Kind]:
     if row.op is None:
         return (row.blas.name, "blas") if row.blas else (OVERFLOW, "overflow")
     op, kind, identity = row.op
@@ -78,13 +81,13 @@ def _op_and_kind(row: RawRow) -> tuple[str, str]:
         op = f"{op}.{row.method}"
     if row.is_reduction:
         return op, "reduction"
-    return op, "elementwise" if kind == "object" else kind
+    return op, "elementwise" if kind == "object" else cast(Kind, kind)
 
 
 def _size_class(inner: float | None) -> str | None:
     if inner is None:
         return None
-    return "short" if inner < 32 else "medium" if inner < 32_768 else "large"
+    return "short" if inner < SHORT_LOOP else "medium" if inner < LARGE_LOOP else "large"
 
 
 def _split_time(loop: Loop, row: RawRow, ms_per_tick: float) -> None:

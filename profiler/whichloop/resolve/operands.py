@@ -4,20 +4,13 @@ from functools import cache
 
 import numpy as np
 
-from whichloop.model.data import Operand, join_operands
+from whichloop.model.data import Operand, Sides
+from whichloop.model.ops import op_named
 from whichloop.record.raw import RawLoop, RawOperand, RawRow
 
 _LAYOUTS = ("contiguous", "strided", "reversed", "broadcast")
 _TYPE_NAMES = {int(np.dtype(code).num): np.dtype(code).name for code in np.typecodes["All"]}
 _DESCRIBED_OPERANDS = 8
-
-# Ops that convert inputs to the result's dtype on the way, and which inputs those are.
-_CONVERTED = {
-    **dict.fromkeys(("dot", "inner", "vdot", "einsum", "concatenate", "correlate"), slice(None)),
-    "where": slice(1, None),
-    "copyto": slice(1, 2),
-    "setitem": slice(-1, None),
-}
 
 
 @cache
@@ -43,25 +36,20 @@ def _loop_dtypes(loop: RawLoop) -> list[str]:
     return [_TYPE_NAMES.get(number, "user") for number in loop.types]
 
 
-def _join_for_loop(loop: RawLoop, words: list[str]) -> str:
-    return f"{','.join(words[: loop.nin])}->{','.join(words[loop.nin :])}"
-
-
-def signature(row: RawRow, operands: tuple[Operand, ...]) -> str | None:
-    """The loop's dtypes; where no loop was seen, the operands'."""
+def dtypes(row: RawRow, operands: tuple[Operand, ...]) -> Sides:
+    """The loop's; where no loop was seen, the operands'."""
     if row.loop:
-        return _join_for_loop(row.loop, _loop_dtypes(row.loop))
-    if row.op and row.op[1] == "object":
-        return join_operands(operands, ["object"] * len(operands))
-    return join_operands(operands, [each.dtype for each in operands])
+        return Sides.of(_loop_dtypes(row.loop), row.loop.nin)
+    boxed = row.op and row.op[1] == "object"
+    return Sides.of(["object" if boxed else each.dtype for each in operands], row.sample.inputs)
 
 
-def layout(row: RawRow, operands: tuple[Operand, ...], kind: str) -> str | None:
+def layouts(row: RawRow, operands: tuple[Operand, ...], kind: str) -> Sides:
     """As the inner loop saw each operand; where it has no single stride, as the array lies."""
     words = [_LAYOUTS[row.layouts >> 2 * i & 3] for i in range(_DESCRIBED_OPERANDS)]
     if row.loop and kind != "gufunc":
-        return _join_for_loop(row.loop, words[: len(row.loop.types)])
-    return join_operands(operands, words[: len(operands)])
+        return Sides.of(words[: len(row.loop.types)], row.loop.nin)
+    return Sides.of(words[: len(operands)], row.sample.inputs)
 
 
 def casts(row: RawRow, operands: tuple[Operand, ...], op: str) -> str | None:
@@ -84,9 +72,9 @@ def _working_dtypes(
 ) -> list[tuple[Operand, str]]:
     inputs, outputs = operands[: row.sample.inputs], operands[row.sample.inputs :]
     if not row.loop:
-        if op not in _CONVERTED or not outputs:
+        if not (converted := op_named(op).converted) or not outputs:
             return []
-        return [(each, outputs[0].dtype) for each in inputs[_CONVERTED[op]] if each.is_array]
+        return [(each, outputs[0].dtype) for each in inputs[converted] if each.is_array]
     dtypes = _loop_dtypes(row.loop)
     if row.method == "at":
         return list(zip(inputs[::2], dtypes, strict=False))

@@ -1,21 +1,23 @@
-"""Name a whole recording. This happens once, when a finished trace is first read."""
+"""Resolve a whole recording. This happens once, when a finished trace is first read."""
 
 from __future__ import annotations
 
 import os
 from collections import Counter
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whichloop.measure.rates import add_rates
 from whichloop.model.data import EVENT, OVERFLOW, Loop, Recorded
 from whichloop.record.raw import RawRow, raw_row
 from whichloop.resolve.loops import name_loop
 from whichloop.resolve.machine import this_machine
+from whichloop.resolve.origins import origin_of
+from whichloop.resolve.pending import Pending, Resolved
 from whichloop.resolve.sites import Sites
-from whichloop.resolve.verdicts import add_verdicts
+from whichloop.resolve.verdicts import add_verdict
 
 # The recorder's Event, with times in ticks.
 _RAW_EVENT = np.dtype(
@@ -29,22 +31,19 @@ _RAW_EVENT = np.dtype(
 )
 
 
-def name_recording(raw: dict[str, Any]) -> Recorded:
+def resolve(raw: dict[str, Any]) -> Resolved:
     ms_per_tick = raw["wall_ns"] / 1e6 / max(raw["wall_ticks"], 1)
     rows, events, calls, tracer = _join_ledgers(raw)
     loops = [name_loop(row, ms_per_tick) for row in rows]
     sites = Sites()
     _add_origins(rows, loops, sites)
-    add_verdicts(list(zip(rows, loops, strict=True)), raw["observe"])
-    machine = this_machine()
-    if not (raw["observe"] and raw["ring_size"] == 1):  # explain() wants only the verdicts
-        add_rates(list(zip(rows, loops, strict=True)), machine)
+    pending = [_pending(row, loop, raw["observe"]) for row, loop in zip(rows, loops, strict=True)]
 
     wall_ms = raw["wall_ns"] / 1e6
     epoch_ns, epoch_ticks = raw["epoch"]
     tracer_ms = min((tracer + raw["aside"]) * ms_per_tick, wall_ms)
-    return Recorded(
-        machine=machine,
+    data = Recorded(
+        machine=this_machine(),
         loops=loops,
         events=_name_events(events, raw["started_ticks"], ms_per_tick * 1e6),
         started_ns=epoch_ns + round((raw["started_ticks"] - epoch_ticks) * ms_per_tick * 1e6),
@@ -56,6 +55,14 @@ def name_recording(raw: dict[str, Any]) -> Recorded:
         notes=_notes(raw, loops),
         sources=sites.sources,
     )
+    return Resolved(data, pending)
+
+
+def _pending(row: RawRow, loop: Loop, observe: bool) -> Pending:
+    replayable = add_verdict(row, loop, observe)
+    origin = origin_of(row.loop) if row.loop else "this op is not replayed"
+    portable = replace(row, site=None, library_site=None, observations=[])
+    return Pending(loop, portable, origin, replayable)
 
 
 def _join_ledgers(raw: dict[str, Any]) -> tuple[list[RawRow], NDArray[np.void], int, int]:

@@ -79,7 +79,7 @@ def page_faults(loop: Loop, machine: Machine, main: Finding | None) -> Finding |
 def boxed(loop: Loop, machine: Machine) -> Finding | None:
     """Work on Python objects: in an object array, in a list, or by a Python function."""
     dtypes = {each.dtype for each in loop.operands}
-    listed = bool(dtypes & {"list", "tuple"}) and loop.kind in ("elementwise", "reduction")
+    listed = bool(dtypes & {"list", "tuple"}) and loop.is_linear
     listed &= not loop.op.endswith((".at", ".reduceat"))
     listed |= loop.op in ("asarray", "asanyarray") and not inputs_of(loop) and loop.calls > 1
     if not (listed or "object" in dtypes or loop.ran == "object") or not loop.elements:

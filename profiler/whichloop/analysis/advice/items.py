@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from whichloop.model.data import Loop
-from whichloop.render.tables import WIDTH, milliseconds, place, printable
+from whichloop.model.text import WIDTH, milliseconds, place, printable
 
 
 @dataclass(slots=True, frozen=True)

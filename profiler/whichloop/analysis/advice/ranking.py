@@ -9,7 +9,7 @@ from whichloop.analysis.advice.items import Advice, Finding
 from whichloop.analysis.advice.tried import best_remedy
 from whichloop.analysis.advice.wording import hidden_bytes
 from whichloop.model.data import Recorded
-from whichloop.render.tables import place
+from whichloop.model.text import place
 
 LEAST_OF_OPS = 0.01
 LEAST_OF_WALL = 0.001

@@ -38,7 +38,7 @@ UPSTREAM = "where it is made; converting it at each call would use up the gain."
 
 def rounds(loop: Loop) -> bool:
     """Whether another loop, or another order of summing, may round the results differently."""
-    results = (loop.signature or "").rpartition("->")[2]
+    results = ",".join(loop.dtypes.outputs)
     name, _, method = loop.op.partition(".")
     if "complex" in results and name not in ("add", "subtract"):
         return loop.kind != "function" or loop.op in PRODUCTS
@@ -98,7 +98,7 @@ def contiguous(loop: Loop, on_the_spot: bool) -> Wording:
     if loop.op in ("ravel", "reshape"):
         cause, why = "hidden-copy", f"It copied, because {odd} and no view has the new shape."
         fix = "Store it in C order where it is made, or use a.ravel('K') if any order will do."
-    elif loop.kind in ("elementwise", "reduction"):
+    elif loop.is_linear:
         if _short_run(loop):
             return short(fix, loop, on_the_spot)
     elif copied:
@@ -149,7 +149,7 @@ def native(loop: Loop, on_the_spot: bool) -> Wording:
         fix = f"Pass the values as {dtype}: np.{dtype}(value), or values.astype('{dtype}')"
         fix += "." if on_the_spot else " done once, with indices of np.intp."
         return Wording("cast", _conversion(loop), fix, "float" in dtype)
-    dtype = (loop.signature or "").partition("->")[0].rpartition(",")[2]  # the loop's
+    dtype = "".join(loop.dtypes.inputs[-1:])  # the loop's
     if loop.op in ("take", "getitem", "bincount"):
         dtype = "np.intp if it is an index, and in native byte order"
     elif loop.kind == "function":
@@ -185,7 +185,7 @@ def multiply(loop: Loop, on_the_spot: bool) -> Wording:
 
 
 def scalar(fix: str, loop: Loop, _: bool, exact: bool = False) -> Wording:
-    dtype = (loop.signature or "").partition("->")[0].partition(",")[0]
+    dtype = "".join(loop.dtypes.inputs[:1])
     why = f"It {how_it_ran(loop)}: its {dtype} loop has no vector branch on this CPU."
     return Wording("scalar-loop", why, fix, not exact)
 

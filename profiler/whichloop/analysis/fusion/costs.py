@@ -96,7 +96,7 @@ def cost_of(loop: Loop, rates: Rates) -> Cost:
     written = float(sum(map(bytes_of, outputs_of(loop))))
     if loop.op in ("setitem", "copyto") and read:  # Its first operand is only written, in part.
         read[0], written = 0.0, elements * loop.operands[0].itemsize
-    elif loop.kind in ("elementwise", "reduction"):
+    elif loop.is_linear:
         # The row's calls differ in size by up to a factor of two.
         scale = min(elements / max([1, *map(size_of, loop.operands)]), 2)
         read, written = [each * scale for each in read], written * scale

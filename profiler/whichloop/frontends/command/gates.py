@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from whichloop.frontends.compare import Comparison
-from whichloop.render.tables import milliseconds
+from whichloop.model.text import milliseconds
 
 
 def changed_loops(comparison: Comparison) -> Iterator[str]:

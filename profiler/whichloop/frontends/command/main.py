@@ -11,7 +11,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import whichloop
-from whichloop.frontends.command.options import render, tracing_options, write
+from whichloop.frontends.command.options import render, tracing_options
 from whichloop.frontends.command.parser import make_parser
 from whichloop.frontends.command.progress import progress
 
@@ -92,19 +92,17 @@ def _write_all(profile: Profile, options: Namespace, say: Callable[[str], None])
     for path in options.output:
         say(f"writing {os.path.basename(path)}")
         try:
-            write(profile, path, options.by)
+            profile.export(path, options.by or "op")
         except OSError as error:
             status = _complain(error)
     return status
 
 
 def _load_all(paths: list[str], options: Namespace, say: Callable[[str], None]) -> list[Profile]:
-    from whichloop.model.saving import MAX_BYTES, load
-
     profiles = []
     for number, path in enumerate(paths, 1):
         say(f"reading profile {number} of {len(paths)}")
-        profiles.append(load(path, max_bytes=options.max_bytes or MAX_BYTES))
+        profiles.append(whichloop.load(path, max_bytes=options.max_bytes))
     return profiles
 
 
@@ -120,7 +118,7 @@ def _report(options: Namespace) -> int:
 
 def _compare(options: Namespace) -> int:
     from whichloop.frontends.command import gates
-    from whichloop.render.tables import printable
+    from whichloop.model.text import printable
 
     with progress() as say:
         comparison = whichloop.compare(*_load_all([options.before, options.after], options, say))

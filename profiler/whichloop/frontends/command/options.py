@@ -7,32 +7,15 @@ from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from whichloop.model.keys import KEYS
+from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
+from whichloop.render.exports import EXPORTS
+
 if TYPE_CHECKING:
     from whichloop.profile import Profile
 
-# Not read from grouping.py and tracing.py, which would import NumPy before the program does.
-MAX_RING_SIZE, MAX_ROWS = 1 << 24, 1 << 20
-KEYS = (
-    "op",
-    "loop",
-    "line",
-    "expression",
-    "library_line",
-    "function",
-    "region",
-    "thread",
-    "process",
-)
-_WRITERS = {
-    ".trace.json": "to_chrome_trace",
-    ".json": "save",
-    ".html": "to_html",
-    ".csv": "to_csv",
-}
-OUTPUT_HELP = (
-    "write a saved profile (.json), a report (.html), a table (.csv) or a Chrome trace "
-    "(.trace.json); may be repeated"
-)
+_FORMATS = ", ".join(f"{export.what} ({ending})" for ending, export in EXPORTS.items())
+OUTPUT_HELP = f"write one of: {_FORMATS}; may be repeated"
 
 
 def add_tracing(parser: ArgumentParser) -> None:
@@ -72,7 +55,7 @@ def keys(text: str) -> list[str]:
     return words
 
 
-def output(text: str, endings: tuple[str, ...] = tuple(_WRITERS)) -> str:
+def output(text: str, endings: tuple[str, ...] = tuple(EXPORTS)) -> str:
     """Checked now, so that no long run ends with nowhere to go; absolute, since programs chdir."""
     if not text.lower().endswith(endings):
         raise ArgumentTypeError(f"{text!r} must end in one of {', '.join(endings)}")
@@ -85,17 +68,12 @@ def output(text: str, endings: tuple[str, ...] = tuple(_WRITERS)) -> str:
     return path
 
 
-def write(profile: Profile, path: str, by: list[str] | None) -> None:
-    """In the format that the name's ending stands for."""
-    method = next(name for ending, name in _WRITERS.items() if path.lower().endswith(ending))
-    getattr(profile, method)(path, **({"by": by} if by and method == "to_csv" else {}))
-
-
 def render(
     profile: Profile, by: list[str] | None, top: int | None, tablefmt: str | None = None
 ) -> str:
     """What `print(profile)` shows, or else the budget and the table that was asked for."""
-    from whichloop.render.tables import budget, printable
+    from whichloop.model.text import printable
+    from whichloop.render.tables import budget
 
     if not (by or top or tablefmt):
         return str(profile)

@@ -44,8 +44,7 @@ class ProgramTrace:
                 from whichloop.measure import interpreter
 
                 interpreter.start()  # the replay interpreter starts while the rest is imported
-            from whichloop.model.merging import merge
-            from whichloop.model.saving import load
+            from whichloop.profile import load, merge
 
             parts = [self._follower.session.read()]
             say("waiting for workers")

@@ -99,13 +99,15 @@ class Session:
         # Once a program's threads have been joined, this would make importing pandas fail.
         threading._SHUTTING_DOWN = False  # type: ignore[attr-defined]
         from whichloop.frontends.trace import trace
-        from whichloop.profile import Profile
+        from whichloop.profile import Profile, resolved
 
         profile = self.profile
         if profile is None:
             with trace(**self.options) as profile:
                 pass
-        data = profile.data
+        stages = resolved(profile)
+        data = stages.data
         # Other threads may have been in ops while this one imported.
         wall_ms = max(wall_ms, data.busy_ms + data.tracer_ms)
-        return Profile(replace(data, wall_ms=wall_ms, left_out_ms=self.left_out_ms))
+        data = replace(data, wall_ms=wall_ms, left_out_ms=self.left_out_ms)
+        return Profile(replace(stages, data=data))

@@ -2,33 +2,30 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 from markupsafe import Markup
 
-from whichloop.frontends.compare import Comparison
+from whichloop.analysis.advice import advise
+from whichloop.analysis.comparison import Difference
+from whichloop.model import text
 from whichloop.model.bulk import in_bulk
+from whichloop.model.data import Loop, Machine, Recorded
 from whichloop.model.files import FilePath, replacing
-from whichloop.model.validation import data_of
-from whichloop.profile import Profile
-from whichloop.record.pause import paused
-from whichloop.render import tables
+from whichloop.render import comparison, tables
+from whichloop.render.explanation import facts
 from whichloop.render.html import views
 
-if TYPE_CHECKING:
-    from whichloop.frontends.features import Features
-    from whichloop.render.explanation import Report
 
-
-def write_html(profile: Profile, path: FilePath, before: Profile | None) -> None:
-    data = profile.data
+def write(data: Recorded, path: FilePath, before: Recorded | None = None) -> None:
     page = _render(
         "page.html",
         data=data,
-        advice=profile.advice(),
-        comparison=None if before is None else Comparison(data_of(before), data),
+        advice=advise(data),
+        comparison=None if before is None else Difference(before, data),
         keys=[
             key
             for key, least in {"region": 1, "thread": 2, "process": 2}.items()
@@ -39,28 +36,25 @@ def write_html(profile: Profile, path: FilePath, before: Profile | None) -> None
         file.write(page)
 
 
-def profile_html(profile: Profile) -> str:
-    return _render("profile.html", data=profile.data, advice=profile.advice())
+def profile_html(data: Recorded) -> str:
+    return _render("profile.html", data=data, advice=advise(data))
 
 
-def comparison_html(comparison: Comparison) -> str:
-    return _render("comparison.html", comparison=comparison)
+def comparison_html(difference: Difference) -> str:
+    return _render("comparison.html", comparison=difference)
 
 
-def report_html(report: Report) -> str:
-    from whichloop.render.explanation import facts
-
-    return _render("report.html", report=report, facts=facts)
+def report_html(loops: Sequence[Loop], name: str, machine: Machine | None) -> str:
+    return _render("report.html", loops=loops, name=name, machine=machine, facts=facts)
 
 
-def features_html(features: Features) -> str:
+def features_html(features: Sequence[Any]) -> str:
     groups: dict[str, list[object]] = {}
-    for each in features.all:
+    for each in features:
         groups.setdefault(each.group, []).append(each)
     return _render("features.html", groups=groups)
 
 
-@paused()
 @in_bulk()
 def _render(template: str, **values: Any) -> str:
     return _templates().get_template(template).render(values)
@@ -76,12 +70,14 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.globals.update(views=views, tables=tables)
-    environment.filters["ms"] = tables.milliseconds
+    environment.globals.update(
+        views=views, tables=tables, text=text, comparison_totals=comparison.totals
+    )
+    environment.filters["ms"] = text.milliseconds
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
 
 def _visible(value: object) -> object:
     is_text = isinstance(value, str) and not isinstance(value, Markup)
-    return tables.printable(str(value)) if is_text else value
+    return text.printable(str(value)) if is_text else value

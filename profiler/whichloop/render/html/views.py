@@ -8,11 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from whichloop.frontends.compare import FIGURES, Comparison
+from whichloop.analysis.comparison import Difference
 from whichloop.model.data import Recorded
 from whichloop.model.grouping import Group, group
+from whichloop.model.text import describe_loop, milliseconds, place, printable
+from whichloop.render.comparison import FIGURES, cells
 from whichloop.render.lanes import lanes
-from whichloop.render.tables import describe_loop, milliseconds, place, printable
 
 MAX_ROWS = 1000  # of a table, and of annotated lines
 _LOOP_DETAILS = ("signature", "ran", "via", "blas", "target", "layout", "cast", "evidence")
@@ -73,11 +74,11 @@ def _remarks(each: Group, by: str) -> list[Cell]:
     ]
 
 
-def changes(comparison: Comparison, by: str, top: int = MAX_ROWS) -> Table:
+def changes(comparison: Difference, by: str, top: int = MAX_ROWS) -> Table:
     every = comparison.changes(by)
     rows: list[list[Cell]] = []
     for each in every[:top]:
-        label, *texts, loop = each.cells(by)
+        label, *texts, loop = cells(each, by)
         values = (each.before_ms, each.after_ms, each.speedup or 0, each.after_calls)
         rows.append([label, *map(Figure, texts, values), loop])
     more = f"{len(every) - top:,} more" if len(every) > top else ""

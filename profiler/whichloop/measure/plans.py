@@ -3,11 +3,7 @@
 from __future__ import annotations
 
 import math
-import sys
 from dataclasses import replace
-from functools import cache, lru_cache
-from importlib.machinery import EXTENSION_SUFFIXES
-from types import ModuleType
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +11,10 @@ import numpy as np
 from whichloop.measure.rebuild import Place, places_of
 from whichloop.model.data import Loop, Operand
 from whichloop.native._observer import SHORT_LOOP
-from whichloop.native.symbols import library_at
 from whichloop.record.raw import RawLoop, RawRow
+from whichloop.resolve.origins import Origin
+from whichloop.resolve.pending import Pending
 
-_PRODUCTS = ("matmul", "dot", "inner", "vdot", "vecdot", "matvec", "vecmat")
 _DTYPES: dict[int, np.dtype] = {
     np.dtype(code).num: np.dtype(code) for code in np.typecodes["All"] if code not in "OSUV"
 }
@@ -32,19 +28,8 @@ class NotReplayable(Exception):
     """The message says why."""
 
 
-class Home(NamedTuple):
-    """Where to find a ufunc's loop, and how to know that it is the same one."""
-
-    module: str
-    file: str
-    ufunc: str
-    position: int
-    library: str
-    offset: int
-
-
 class InnerCall(NamedTuple):
-    home: Home
+    origin: Origin
     dtypes: tuple[np.dtype, ...]
     length: int
     steps: tuple[int, ...]
@@ -56,7 +41,7 @@ class InnerCall(NamedTuple):
         length = self.length if self.length <= SHORT_LOOP else -1
         starts = [self.places[place.block].offset for place in self.places]
         places = [(p.block, p.offset - at) for p, at in zip(self.places, starts, strict=True)]
-        return self.home, length, self.steps, *places, *map(_kind_of_values, self.values)
+        return self.origin, length, self.steps, *places, *map(_kind_of_values, self.values)
 
 
 class ProductCall(NamedTuple):
@@ -68,15 +53,18 @@ class ProductCall(NamedTuple):
         return self
 
 
-def plan(row: RawRow, loop: Loop) -> InnerCall | ProductCall:
-    if loop.op in _PRODUCTS and row.sample.inputs == 2 and not row.failed:
+def plan(pending: Pending) -> InnerCall | ProductCall:
+    loop, row = pending.loop, pending.row
+    if loop.about.product and loop.op != "einsum" and row.sample.inputs == 2 and not row.failed:
         return _product(loop)
-    if row.loop and loop.kind in ("elementwise", "reduction") and row.sample.addresses:
-        return _inner_call(row, row.loop)
+    if row.loop and loop.is_linear and row.sample.addresses:
+        if isinstance(pending.origin, str):
+            raise NotReplayable(pending.origin)
+        return _inner_call(row, row.loop, pending.origin)
     raise NotReplayable("this op is not replayed")
 
 
-def _inner_call(row: RawRow, loop: RawLoop) -> InnerCall:
+def _inner_call(row: RawRow, loop: RawLoop, origin: Origin) -> InnerCall:
     sample = row.sample
     if len(sample.addresses) != len(loop.types) or not set(loop.types) <= _DTYPES.keys():
         raise NotReplayable("its operands cannot be rebuilt")
@@ -103,7 +91,7 @@ def _inner_call(row: RawRow, loop: RawLoop) -> InnerCall:
     if sample.overwritten:
         i, before = sample.overwritten
         values[i] = None if dtypes[i].kind in "mM" else np.frombuffer(before, dtypes[i])
-    return InnerCall(_home(loop), dtypes, min(length, longest), steps, places, tuple(values))
+    return InnerCall(origin, dtypes, min(length, longest), steps, places, tuple(values))
 
 
 def _kind_of_values(values: np.ndarray | None) -> object:
@@ -120,36 +108,6 @@ def _kind_of_values(values: np.ndarray | None) -> object:
         math.frexp(most)[1] // 2 if math.isfinite(most) else str(most),
         bool(values.real.min() < 0),
     )
-
-
-@cache
-def _home(loop: RawLoop) -> Home:
-    library = library_at(loop.address)
-    if not library:
-        raise NotReplayable("its code was compiled at run time")
-    offset = loop.address - library.start
-    # The module that holds the code first: SciPy has ufuncs with the names of NumPy's.
-    for name, file in sorted(_extensions(len(sys.modules)), key=lambda e: e[1] != library.path):
-        if name in sys.modules and ufuncs_in(sys.modules[name], loop.ufunc):
-            return Home(name, file, loop.ufunc, loop.position, library.path, offset)
-    raise NotReplayable("no imported module exports its ufunc")
-
-
-@lru_cache(maxsize=1)
-def _extensions(_module_count: int) -> list[tuple[str, str]]:
-    # Not getattr(), which would run a lazy module's code.
-    files = [
-        (n, vars(m).get("__file__")) for n, m in sys.modules.copy().items() if type(m) is ModuleType
-    ]
-    return [(n, str(file)) for n, file in files if str(file).endswith(tuple(EXTENSION_SUFFIXES))]
-
-
-def ufuncs_in(module: ModuleType, name: str) -> list[np.ufunc]:
-    return [
-        each
-        for each in list(vars(module).values())
-        if type(each) is np.ufunc and each.__name__ == name
-    ]
 
 
 def _product(loop: Loop) -> ProductCall:

@@ -1,0 +1,6 @@
+"""Limits and thresholds that more than one stage goes by. This imports nothing, not even NumPy."""
+
+MAX_RING_SIZE = 1 << 24
+MAX_ROWS = 1 << 20
+SHORT_LOOP = 32  # below this length, entering an inner loop costs about as much as running it
+LARGE_LOOP = 32_768

@@ -1,0 +1,68 @@
+"""Short phrases for a profile's parts, which advice, comparisons and tables share."""
+
+from __future__ import annotations
+
+import os
+
+from whichloop.model.data import Loop, Machine
+from whichloop.model.limits import SHORT_LOOP
+
+WIDTH = 100
+
+
+def printable(text: str) -> str:
+    """Control characters are spelled out, so that they cannot act on a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def milliseconds(value: float) -> str:
+    return f"{value:.1f}" if value >= 10 else f"{value:.2f}" if value >= 1 else f"{value:.3f}"
+
+
+def place(file: str | None, line: int | None) -> str:
+    return f"{os.path.basename(file)}:{line}" if file else "(no Python frame)"
+
+
+def describe_loop(loop: Loop) -> str:
+    """The few things about a loop that bear on its speed."""
+    dtypes = dict.fromkeys(loop.dtypes.inputs)
+    if not loop.is_linear:
+        arrays = [each.dtype for each in loop.operands if each.is_array]
+        dtypes = dict.fromkeys(sorted(arrays, key="bool".__eq__)[:1] or dtypes)  # not a mask's
+    parts = [" ".join(filter(None, [",".join(dtypes), _main_layout(loop)])), loop.detail]
+    troubles = [f"cast {loop.cast}"] if loop.cast else []
+    if loop.inner and loop.inner < SHORT_LOOP:
+        troubles += [f"inner length {loop.inner:.0f}"]
+    if loop.blas:
+        parts += [loop.blas, f"{loop.gflops:.3g} GFLOP/s" if loop.gflops else None]
+    elif loop.ran:
+        plain = troubles or loop.via in (None, loop.symbol)  # they matter more, and need the room
+        parts += [loop.ran if plain else f"{loop.ran} via {loop.via}"]
+    elif loop.target:
+        parts += [f"built for {loop.target}"]
+    return ", ".join(part for part in [*parts, *troubles] if part)
+
+
+def _main_layout(loop: Loop) -> str | None:
+    layouts = loop.layouts.all
+    if loop.kind == "reduction":
+        return layouts[1] if len(layouts) > 1 and layouts[1] != "contiguous" else None
+    usual = ("contiguous",) if loop.kind == "elementwise" else ()
+    return next((each for each in ("reversed", "strided", *usual) if each in layouts), None)
+
+
+def describe_machine(machine: Machine) -> str:
+    libraries = dict.fromkeys(
+        " ".join(str(part) for part in (each["internal_api"], each.get("architecture")) if part)
+        .replace("openblas", "OpenBLAS")
+        .replace("mkl", "MKL")
+        + f" x{each['num_threads']}"
+        for each in machine.blas
+    )
+    return printable(", ".join([f"NumPy {machine.numpy}", machine.target, *libraries]))
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: width - 3] + "..."

@@ -1,0 +1,66 @@
+"""Set the recorder up, and make a recording."""
+
+from __future__ import annotations
+
+import os
+import site
+import sys
+import sysconfig
+from collections.abc import Callable
+from numbers import Integral
+from typing import TypeVar
+
+import numpy as np
+
+import whichloop
+from whichloop import _recorder
+from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
+from whichloop.record.hooks import OPS
+
+Reader = TypeVar("Reader")
+
+
+def new_recording(
+    reader: Callable[[_recorder.Recording[Reader]], Reader],
+    observe: bool,
+    ring_size: int,
+    max_rows: int,
+) -> _recorder.Recording[Reader]:
+    """It records during a `with` block, which yields `reader(recording)`."""
+    _check_count("ring_size", ring_size, MAX_RING_SIZE)
+    _check_count("max_rows", max_rows, MAX_ROWS)
+    if not getattr(sys, "_is_gil_enabled", lambda: True)():
+        raise RuntimeError(
+            "whichloop cannot trace while the GIL is disabled: run Python with -X gil=1"
+        )
+    return _recorder.Recording(ring_size, max_rows, observe, reader)
+
+
+def _check_count(name: str, value: int, most: int) -> None:
+    message = f"{name} must be an integer from 1 to {most:,}, not {value!r}"
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(message)
+    if not 1 <= value <= most:
+        raise ValueError(message)
+
+
+def _folders(*paths: str) -> tuple[str, ...]:
+    return tuple({os.path.join(each, "") for p in paths for each in (p, os.path.realpath(p))})
+
+
+def _library_roots() -> tuple[str, ...]:
+    """Where installed code lives. All other code is the user's own."""
+    paths = sysconfig.get_paths()
+    installed = [paths[name] for name in ("stdlib", "purelib", "platlib", "scripts")]
+    installed += [*site.getsitepackages(), site.getusersitepackages()]
+    installed += [
+        path for path in sys.path if str(path).endswith(("site-packages", "dist-packages"))
+    ]
+    beside_numpy = os.path.dirname(np.__path__[0])  # as after `pip install --target`
+    if beside_numpy not in map(os.path.abspath, sys.path[:1]):
+        installed.append(beside_numpy)
+    return (*_folders(*installed), "<frozen ")
+
+
+_recorder.set_roots(_folders(*np.__path__, *whichloop.__path__), _library_roots())
+_recorder.set_ops(OPS)
