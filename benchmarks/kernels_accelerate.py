@@ -72,18 +72,16 @@ def main() -> None:
     with whichloop.accelerate() as report:
         print(report, end="\n\n")
     groups: dict[str, list[tuple[float, str, str, str, float, float]]] = {}
-    for trial in report.replaced:
-        library, _, name = trial.function.rpartition(".")
-        listed = list(cases(getattr(import_module(library), name), trial.dtype))
+    for loop in report.replaced:
+        library, _, name = loop.function.rpartition(".")
+        listed = list(cases(getattr(import_module(library), name), loop.dtype))
         times = np.full((2, len(listed)), np.inf)
         for _ in range(7):
             for side, context in enumerate([nullcontext, whichloop.accelerate]):
                 with context():
                     times[side] = np.fmin(times[side], [best_ns(c, n) for _, _, n, c in listed])
         for (group, case, _, _), (plain, fast) in zip(listed, times.T, strict=True):
-            groups.setdefault(group, []).append(
-                (plain / fast, name, trial.dtype, case, plain, fast)
-            )
+            groups.setdefault(group, []).append((plain / fast, name, loop.dtype, case, plain, fast))
     for group, rows in groups.items():
         slower = sum(row[0] < 1 / 1.05 for row in rows)
         mean = geometric_mean(row[0] for row in rows)

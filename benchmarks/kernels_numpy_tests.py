@@ -1,42 +1,26 @@
-"""Run NumPy's installed accuracy and umath tests with every loop replaced, at every length.
+"""Run NumPy's installed accuracy and umath tests under accelerate().
 
-    python benchmarks/kernels_numpy_tests.py [TARGET]
-
-accelerate() alone would leave their short arrays, and any loop that lost its trial, to NumPy.
+python benchmarks/kernels_numpy_tests.py [TARGET]
 """
 
 import sys
 from pathlib import Path
-from unittest import mock
 
 import numpy as np
 import pytest
 
 import whichloop
 from whichloop import kernels
-from whichloop.frontends import accelerate as acceleration
 
 TESTS = ["test_umath_accuracy.py", "test_umath.py"]
+OPTIONS = ["-q", "--tb=short", "--disable-warnings", "-p", "no:cacheprovider"]
 
 
 def main() -> int:
     target = sys.argv[1] if len(sys.argv) > 1 else kernels.current_target()
     folder = Path(np.__file__).parent / "_core" / "tests"
-    with (
-        mock.patch.object(acceleration, "MARGINS", {1: 0}),
-        kernels.use_target(target),
-        whichloop.accelerate() as report,
-    ):
-        assert not report.kept
-        options = [
-            "-q",
-            "--tb=short",
-            "--disable-warnings",
-            "-p",
-            "no:cacheprovider",
-            f"--rootdir={folder}",
-        ]
-        return pytest.main([*options, *(str(folder / name) for name in TESTS)])
+    with kernels.use_target(target), whichloop.accelerate():
+        return pytest.main([*OPTIONS, f"--rootdir={folder}", *(str(folder / t) for t in TESTS)])
 
 
 if __name__ == "__main__":

@@ -1,41 +1,71 @@
-"""The kernels' extension modules, for setup.py: the ufuncs, and one per target and float type."""
+"""The kernels' extension modules, for setup.py: the runtime, and the kernels of each CPU target."""
 
 import os
+import runpy
 import sysconfig
 from glob import glob
 from pathlib import Path
 
 from setuptools import Extension
 
+FUNCTIONS = runpy.run_path("kernels/math/functions.py")["FUNCTIONS"]
+DTYPES = ("float32", "float64")
+
 V3 = ["-mavx2", "-mfma"]
 V4 = [*V3, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"]
-# Scheduling before register allocation is what makes GCC interleave the hot loop's vectors.
-SCHEDULE = ["-fschedule-insns", "-fsched-pressure", "--param=sched-pressure-algorithm=2"]
-IS_CLANG = "clang" in os.environ.get("CC", sysconfig.get_config_var("CC"))
-INTERLEAVE = [] if IS_CLANG else [*SCHEDULE, "-fno-tree-ter"]
 BASELINE = {"baseline": ["-DVECTOR_BYTES=16"]}
+ARM = {"neon": ["-DVECTOR_BYTES=16", "-DWHICHLOOP_NEON"]}
 TARGETS = {
-    "x86_64": {
-        "x86_v3": ["-DVECTOR_BYTES=32", *V3, *INTERLEAVE],
-        "x86_v4": ["-DVECTOR_BYTES=64", *V4, *INTERLEAVE],
-    },
-    "aarch64": {"neon": ["-DVECTOR_BYTES=16", "-DWHICHLOOP_NEON"]},
+    "x86_64": {"x86_v3": ["-DVECTOR_BYTES=32", *V3], "x86_v4": ["-DVECTOR_BYTES=64", *V4]},
+    "aarch64": ARM,
+    "arm64": ARM,
 }
 FLAGS = [
     "-O2",
     "-g0",
-    "-fpeel-loops",
     "-fno-math-errno",
     "-ffp-contract=off",  # exact sums and products need each rounding where it is written
     "-fno-fast-math",
     "-DCYTHON_INLINE=inline __attribute__((always_inline))",
 ]
+# Scheduling before register allocation is what makes GCC interleave the hot loop's vectors.
+SCHEDULE = ["-fschedule-insns", "-fsched-pressure", "--param=sched-pressure-algorithm=2"]
+IS_CLANG = "clang" in os.environ.get("CC", sysconfig.get_config_var("CC"))
+INTERLEAVE = [] if IS_CLANG else [*SCHEDULE, "-fno-tree-ter"]
 
 
-def target_module(name: str, flags: list[str]) -> Extension:
-    """Cython wants a source file for each module, so write one that includes the real source."""
+def math_source() -> list[str]:
+    lines = ['include "math/target.pxi"']
+    lines += [f'include "math/{file}.pxi"' for file in dict.fromkeys(f.file for f in FUNCTIONS)]
+    for i, f in enumerate(FUNCTIONS):
+        lines += [
+            f"cdef Py_ssize_t {f.name}_loop(const Run *run, Pending *pending) noexcept nogil:",
+            f"    return vector_loop({f.name}_core, run, pending)",
+            f"set_function({i}, {f.name}_loop, {f.rare or 'NULL'}, {f.arguments == 2})",
+        ]
+    return lines
+
+
+def runtime_source() -> list[str]:
+    """A replaced loop is called with its library's `data`, so each needs its own entry point."""
+    lines = ['include "runtime/runtime.pxi"']
+    for i, f in enumerate(FUNCTIONS):
+        for j, dtype in enumerate(DTYPES):
+            lines += [
+                f"cdef void {f.name}_{dtype}(char **args, const Py_ssize_t *shape,",
+                "        const Py_ssize_t *steps, void *data) noexcept nogil:",
+                f"    elementwise_loop({2 * i + j}, args, shape, steps)",
+            ]
+        loops = ", ".join(f"{f.name}_{dtype}" for dtype in DTYPES)
+        lines.append(f"add_function({f.name!r}, {f.meaning!r}, {f.arguments}, {loops})")
+    return lines
+
+
+def module(name: str, lines: list[str], flags: list[str]) -> Extension:
+    """Cython wants a source file for each module, so write one that includes the real sources."""
     source = Path("build", "kernels", f"{name}.pyx")
-    text = '# cython: cdivision=True, auto_pickle=False\ninclude "target.pxi"\n'
+    directives = "# cython: cdivision=True, wraparound=False, binding=False, auto_pickle=False"
+    text = "\n".join([directives, *lines, ""])
     if not source.exists() or source.read_text() != text:
         source.parent.mkdir(parents=True, exist_ok=True)
         source.write_text(text)
@@ -44,22 +74,19 @@ def target_module(name: str, flags: list[str]) -> Extension:
         [str(source)],
         depends=[*glob("kernels/**/*.h", recursive=True), "kernels/extensions.py"],
         include_dirs=["kernels"],
+        define_macros=[("FUNCTIONS", str(len(FUNCTIONS)))],
         libraries=["m"],
-        extra_compile_args=FLAGS + flags,
+        extra_compile_args=[*FLAGS, "-pthread", *flags],
+        extra_link_args=["-pthread"],
     )
 
 
 def extensions() -> list[Extension]:
     machine = sysconfig.get_platform().rpartition("-")[2]
-    ufuncs = Extension(
-        "whichloop.kernels._ufuncs",
-        ["kernels/ufuncs.pyx"],
-        libraries=["m"],
-        extra_compile_args=["-O2", "-g0", "-pthread"],
-        extra_link_args=["-pthread"],
-    )
-    return [ufuncs] + [
-        target_module(f"_{target}_{dtype}", [*flags, f"-DSINGLE={int(dtype == 'float32')}"])
-        for target, flags in (BASELINE | TARGETS.get(machine, {})).items()
-        for dtype in ("float32", "float64")
-    ]
+    modules = [module("_runtime", runtime_source(), [])]
+    for target, flags in (BASELINE | TARGETS.get(machine, {})).items():
+        tuning = ["-fpeel-loops", *(INTERLEAVE if target.startswith("x86") else [])]
+        for dtype in DTYPES:
+            single = f"-DSINGLE={int(dtype == 'float32')}"
+            modules.append(module(f"_{target}_{dtype}", math_source(), [*flags, *tuning, single]))
+    return modules

@@ -1,9 +1,13 @@
-# What each target's module hands to the ufuncs, in the capsule `kernels`.
+# What each target's modules hand to the runtime, in the capsule `kernels`.
 
-cdef enum:
-    FUNCTIONS = 20  # elementwise ones
+cdef extern from *:
+    enum:
+        FUNCTIONS  # the length of math/functions.py, which the build defines
 
-# One inner loop of a ufunc. A function of one argument has it as both x and y.
+# A ufunc's inner loop.
+ctypedef void (*Loop)(char **, const Py_ssize_t *, const Py_ssize_t *, void *) noexcept nogil
+
+# The operands of one inner loop. A function of one argument has it as both x and y.
 cdef struct Span:
     char *x
     char *y
@@ -19,13 +23,10 @@ cdef struct Rows:
     Py_ssize_t x_row, out_row, count
     Py_ssize_t x_step, out_step, n
 
-cdef struct Kernels:
+ctypedef void (*Runner)(int function, const Span *span) noexcept nogil
+
+cdef struct MathKernels:
     int vector_bytes
-    const char *names[FUNCTIONS]
-    int arguments[FUNCTIONS]
-    void (*contiguous)(int function, const Span *span) noexcept nogil
-    void (*aligning)(int function, const Span *span) noexcept nogil
-    void (*strided)(int function, const Span *span) noexcept nogil
-    void (*constant)(int function, const Span *span) noexcept nogil
-    void (*sequential)(int function, const Span *span) noexcept nogil
+    Runner contiguous, aligned_stores, strided, constant, sequential
     int (*softmax)(bint logarithm, const Rows *rows) noexcept nogil  # -1 when out of memory
+    Loop numpy_power  # the runtime fills this in

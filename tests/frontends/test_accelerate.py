@@ -2,6 +2,7 @@
 
 import itertools
 import runpy
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,30 +11,23 @@ import pytest
 import scipy.special
 from numpy.testing import assert_array_equal
 
+import accuracy
 import whichloop
 from whichloop import _recorder, kernels
-from whichloop.frontends import accelerate as acceleration
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 X = np.random.default_rng(0).uniform(0.01, 0.99, 5000)
-# Makes every kernel win its trial, so that no test depends on this CPU or on a clock.
-WIN = "acceleration._ufuncs.time_loops = lambda *_: [2.0, 1.0]"
+MATHS_SYMBOLS = {f"{name}_float{bits}" for name in kernels.__all__ for bits in (32, 64)}
 
-
-@pytest.fixture(autouse=True)
-def trial_times(monkeypatch):
-    """The times that trials see, as (theirs, ours) by length."""
-    times = dict.fromkeys(acceleration.MARGINS, (2.0, 1.0))
-    monkeypatch.setattr(acceleration._ufuncs, "time_loops", lambda *args: times[args[3]])
-    acceleration._trial.cache_clear()
-    yield times
-    acceleration._trial.cache_clear()
+pytestmark = pytest.mark.skipif(
+    kernels.current_target() == "baseline", reason="the baseline replaces no maths loop"
+)
 
 
 def ran_a_kernel(call):
     with whichloop.trace() as profile:
         call()
-    return any(loop.evidence == "declared" for loop in profile.loops)
+    return any(loop.symbol in MATHS_SYMBOLS for loop in profile.loops)
 
 
 def log_is_accelerated():
@@ -43,10 +37,10 @@ def log_is_accelerated():
 def test_each_replaced_loop_gives_the_kernels_bits_until_the_block_ends():
     with whichloop.accelerate() as report:
         assert len(report.replaced) == 40
-    for trial in report.replaced:
-        library, _, name = trial.function.rpartition(".")
+    for loop in report.replaced:
+        library, _, name = loop.function.rpartition(".")
         ufunc = getattr(sys.modules[library], name)
-        inputs = [X.astype(trial.dtype), X[::-1].astype(trial.dtype)][: ufunc.nin]
+        inputs = [X.astype(loop.dtype), X[::-1].astype(loop.dtype)][: ufunc.nin]
         before = ufunc(*inputs)
         with whichloop.accelerate():
             assert_array_equal(ufunc(*inputs), getattr(kernels, name)(*inputs))
@@ -61,38 +55,94 @@ def test_the_profile_shows_the_kernel_under_numpys_name():
     assert loop.target == kernels.current_target()
 
 
-def test_a_kernel_that_loses_is_kept_out(trial_times):
-    trial_times[2048] = (1.0, 1.0)
-    with whichloop.accelerate() as report:
-        assert not log_is_accelerated()
-    assert (len(report.replaced), len(report.kept)) == (0, 40)
-    assert "0 of 40 loops replaced" in str(report)
-
-
-def test_a_kernel_takes_only_the_lengths_at_which_it_wins(trial_times):
-    trial_times[32] = (1.0, 2.0)
-    with whichloop.accelerate() as report:
-        assert not ran_a_kernel(lambda: np.log(X[:511]))
-        assert ran_a_kernel(lambda: np.log(X[:512]))
-    assert "numpy.log 2.0x, from 512 elements" in " ".join(str(report).split())
-
-
-def test_real_trials_time_both_sides_and_stay_out_of_a_trace(monkeypatch):
-    monkeypatch.undo()
-    with whichloop.trace() as profile, whichloop.accelerate() as report:
-        pass
-    assert all(trial.library_ns > 0 and trial.kernel_ns > 0 for trial in report.trials)
-    assert len(report.trials) == 40
-    assert not profile.loops
-
-
-def test_what_numpy_does_exactly_or_in_sequence_stays_numpys():
-    calls = [lambda y=y: np.power(X, y) for y in (2.0, 0.5, -1.0, 1.0, 0.0)]
-    calls += [lambda: np.power.reduce(X), lambda: np.arctan2.accumulate(X)]
-    calls += [lambda: np.log(X.astype("float16")), lambda: np.exp(X * 1j)]
+def test_exact_leaves_the_maths_to_numpy_even_within_another_block():
+    plain = np.log(X)
     with whichloop.accelerate():
-        assert not any(map(ran_a_kernel, calls))
-        assert ran_a_kernel(lambda: X**3)
+        with whichloop.accelerate(exact=True) as report:
+            assert not log_is_accelerated()
+            assert_array_equal(np.log(X), plain)
+        assert log_is_accelerated()
+    assert (len(report.replaced), len(report.kept)) == (0, 40)
+
+
+def test_the_target_alone_decides_what_is_replaced():
+    with whichloop.accelerate(), kernels.use_target("baseline"):
+        assert not log_is_accelerated()
+    with kernels.use_target("baseline"), whichloop.accelerate() as report:
+        assert not log_is_accelerated()
+    assert "0 of 40 maths loops replaced" in str(report)
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_a_value_has_one_result_however_the_call_is_written(dtype):
+    x = X[:300].astype(dtype)
+    y = x[::-1].copy()
+    with whichloop.accelerate() as report:
+        for name in {loop.function.rpartition(".")[2] for loop in report.replaced}:
+            ufunc = getattr(np, name, None) or getattr(scipy.special, name)
+            inputs = [x, y][: ufunc.nin]
+            expected = getattr(kernels, name)(*inputs)
+            assert_array_equal([ufunc(*each) for each in zip(*inputs, strict=True)], expected)
+            assert_array_equal(ufunc(*(each[:7] for each in inputs)), expected[:7])
+            assert_array_equal(
+                ufunc(*(each.astype(">f8") for each in inputs), dtype=dtype), expected
+            )
+            result = x.copy()
+            ufunc.at(result, np.arange(len(x)), *inputs[1:])
+            assert_array_equal(result, expected)
+            if hasattr(np, name):  # with a mask, the loops of SciPy 1.17 write out of bounds
+                masked = ufunc(*inputs, where=x > 0.5, out=np.zeros_like(x))
+                assert_array_equal(masked, expected * (x > 0.5))
+            if ufunc.nin == 2:
+                assert_array_equal(ufunc.outer(x, y).diagonal(), expected)
+                assert_array_equal(ufunc.reduce(np.stack(inputs, 1), axis=1), expected)
+                assert_array_equal(ufunc.accumulate(np.stack(inputs, 1), axis=1)[:, 1], expected)
+
+
+def test_equal_values_in_a_buffered_array_get_equal_results():
+    with whichloop.accelerate():
+        assert all(len(np.unique(np.exp(np.full(8200, v, "i4")))) == 1 for v in range(1, 60))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize("exponent", [2, 0.5, -1, 1, 0, 3, -1.5])
+def test_numpys_shortcuts_for_powers_change_no_result(exponent, dtype):
+    x = X.astype(dtype) * 9
+    with whichloop.accelerate():
+        expected = np.power(x, np.full_like(x, exponent))
+        assert_array_equal(x**exponent, expected)
+        assert_array_equal(np.power(x, exponent), expected)
+        assert_array_equal([np.power(each, exponent) for each in x[:200]], expected[:200])
+
+
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_power_warns_as_numpy_does_on_this_cpu(dtype):
+    def outcomes():
+        for x, y in itertools.product(accuracy.special_values(dtype), repeat=2):
+            raised = set()
+            with np.errstate(all="call", under="ignore", call=lambda kind, _: raised.add(kind)):  # noqa: B023
+                np.power(np.full(20, x), np.full(20, y))
+            yield x.tobytes(), y.tobytes(), raised
+
+    plain = list(outcomes())
+    with whichloop.accelerate():
+        assert list(outcomes()) == plain
+
+
+def test_other_dtypes_stay_numpys():
+    with whichloop.accelerate():
+        assert not ran_a_kernel(lambda: (np.log(X.astype("float16")), np.exp(X * 1j)))
+
+
+def test_a_bad_thread_count_is_refused():
+    with pytest.raises(ValueError, match="from 1 to 64"):
+        whichloop.accelerate(threads=0)
+
+
+def test_a_block_that_is_open_at_exit_ends_quietly():
+    program = "import whichloop; block = whichloop.accelerate(); block.__enter__()"
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    assert (done.returncode, done.stderr) == (0, b"")
 
 
 def test_warnings_are_numpys():
@@ -136,16 +186,14 @@ def test_a_block_that_is_dropped_while_open_ends():
 
 
 def test_scipy_may_be_imported_inside_the_block(run_python):
-    run_python(f"""
+    run_python("""
         import sys, numpy as np, whichloop
         from whichloop import kernels
-        from whichloop.frontends import accelerate as acceleration
-        {WIN}
         x = np.linspace(-3, 3, 5000)
         with whichloop.accelerate() as report:
-            assert "scipy" not in sys.modules and len(report.trials) == 36
+            assert "scipy" not in sys.modules and len(report.replaced) == 36
             from scipy.special import erf
-            assert len(report.trials) == 40 and (erf(x) == kernels.erf(x)).all()
+            assert len(report.replaced) == 40 and (erf(x) == kernels.erf(x)).all()
         assert (erf(x) != kernels.erf(x)).any()
         assert not any("whichloop" in repr(finder) for finder in sys.meta_path)
     """)
@@ -168,8 +216,6 @@ def test_the_great_circle_example_gives_the_same_distances():
 def test_the_decoder_example_shows_before_and_after(run_python):
     output = run_python(f"""
         import runpy, sys
-        from whichloop.frontends import accelerate as acceleration
-        {WIN}
         sys.path.insert(0, {str(EXAMPLES)!r})
         runpy.run_module("accelerate_decoder", run_name="__main__")
     """)

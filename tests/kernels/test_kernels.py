@@ -1,18 +1,15 @@
 """The kernels' values: accuracy, special cases and warnings, on every target of this CPU."""
 
-import runpy
 import warnings
-from pathlib import Path
 
 import mpmath
 import numpy as np
 import pytest
 
+import accuracy
 from whichloop import kernels
 
-ROOT = Path(__file__).parents[2]
-accuracy = runpy.run_path(str(ROOT / "benchmarks" / "kernels_accuracy.py"))
-ELEMENTWISE = accuracy["ELEMENTWISE"]
+ELEMENTWISE = accuracy.ELEMENTWISE
 IN_NUMPY = [name for name in ELEMENTWISE if hasattr(np, name)]
 TARGETS = kernels.available_targets()
 
@@ -34,7 +31,7 @@ def flags(function, *arguments):
 
 @pytest.mark.parametrize("name", ELEMENTWISE)
 def test_within_one_ulp_on_hard_cases_and_random_points(name, dtype):
-    worst = accuracy["worst_errors"](name, accuracy["sampled"](name, dtype, 16384), TARGETS)
+    worst = accuracy.worst_errors(name, accuracy.sampled(name, dtype, 16384), TARGETS)
     assert max(worst.values())[0] <= 1, worst
 
 
@@ -42,7 +39,7 @@ def test_the_error_measure_notices_errors(dtype):
     exact = np.array([1, 1, 0.0, np.nan, 1, np.inf], np.longdouble)
     result = np.array([1, 1 + 2 * np.finfo(dtype).eps, -0.0, 1, np.nan, np.inf], dtype)
     with np.errstate(invalid="ignore"):
-        assert list(accuracy["ulp_errors"](result, exact)) == [0, 2, np.inf, np.inf, np.inf, 0]
+        assert list(accuracy.ulp_errors(result, exact)) == [0, 2, np.inf, np.inf, np.inf, 0]
 
 
 @pytest.mark.parametrize("name", ["sin", "cos", "tan", "erf"])
@@ -57,13 +54,13 @@ def test_against_arbitrary_precision(name, dtype, target):
 
 def test_erf_of_values_about_the_least_normal(dtype):
     x = np.random.default_rng(0).uniform(0, 4, 4000).astype(dtype) * np.finfo(dtype).smallest_normal
-    assert max(accuracy["worst_errors"]("erf", [(x,)], TARGETS).values())[0] <= 1
+    assert max(accuracy.worst_errors("erf", [(x,)], TARGETS).values())[0] <= 1
 
 
 def test_power_of_subnormal_bases(dtype):
     x, y = np.random.default_rng(0).uniform(-1, 1.2, (2, 2000)).astype(dtype)
     x *= np.finfo(dtype).smallest_normal
-    assert max(accuracy["worst_errors"]("power", [(x, y)], TARGETS).values())[0] <= 1
+    assert max(accuracy.worst_errors("power", [(x, y)], TARGETS).values())[0] <= 1
 
 
 def test_results_that_are_floats_come_out_exactly(dtype, target):
@@ -80,12 +77,12 @@ def test_results_that_are_floats_come_out_exactly(dtype, target):
 def test_the_same_warnings_as_numpy(name, dtype, target):
     """NumPy's own flags vary with the CPU. Its long double loops are libm's, as C specifies."""
     ours, theirs = getattr(kernels, name), getattr(np, name)
-    special = accuracy["special_values"](dtype)
+    special = accuracy.special_values(dtype)
     cases = zip(*(grid.ravel() for grid in np.meshgrid(*[special] * ours.nin)), strict=True)
     for case in cases:
         expected = flags(lambda *xs: theirs(*xs, dtype=np.longdouble).astype(dtype), *case)
-        if name == "power" and case[0] == 0 and case[1] == -np.inf:
-            continue  # C leaves this one open
+        if name == "power" and np.isinf(case[1]):  # here the kernel follows this CPU's NumPy
+            expected = flags(theirs, *(np.array([x]) for x in case))
         among_others = [np.insert(np.full(150, 0.5, dtype), 70, x) for x in case]
         for raised in flags(ours, *case), flags(ours, *among_others):
             assert raised - {"underflow"} == expected - {"underflow"}, case
@@ -102,7 +99,7 @@ def test_underflow_is_reported_only_for_a_tiny_result(dtype, target):
 
 @pytest.mark.parametrize("name", ["erf", "expit"])
 def test_the_special_functions_never_warn(name, dtype, target):
-    assert flags(getattr(kernels, name), accuracy["special_values"](dtype)) == set()
+    assert flags(getattr(kernels, name), accuracy.special_values(dtype)) == set()
 
 
 def test_a_warning_reads_like_numpys_and_outlives_later_chunks(dtype, target):

@@ -1,103 +1,68 @@
-"""Put the kernels behind NumPy's and SciPy's own ufuncs, where they are faster on this CPU."""
+"""Run an unchanged NumPy program on whichloop's kernels."""
 
 import sys
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
-from itertools import product
 from types import ModuleType
 
 import numpy as np
 from numpy._core import _multiarray_umath
 
 from whichloop import kernels
-from whichloop.kernels import _ufuncs
-from whichloop.record.pause import paused
+from whichloop.kernels import _runtime
+from whichloop.kernels._settings import checked_threads
 
 SCIPY_UFUNCS = "scipy.special._ufuncs"
-IN_SCIPY = ("erf", "expit")
-DTYPES = ("float32", "float64")
-# A kernel takes calls from the first of these lengths from which on it wins by the given factor.
-# They are far apart, so that timing noise seldom changes the choice. Short trials overlap one call
-# with the next, which flatters the kernel, so they must be won by more.
-MARGINS = {32: 1.5, 512: 1.2, 2048: 1.1}
 
 
 @dataclass(frozen=True, slots=True)
-class Trial:
-    """A library's loop, timed against the kernel for it."""
+class MathsLoop:
+    """A library's loop for which there is a maths kernel."""
 
     function: str  # "numpy.log"
     dtype: str
-    library_ns: float  # per element
-    kernel_ns: float
-    shortest: int | None  # the least inner-loop length that the kernel takes; None if it lost
 
 
-@dataclass(frozen=True, slots=True, repr=False)
+@dataclass(slots=True, repr=False)
 class Acceleration:
-    """What accelerate() replaced, and what it kept. Prints as a table."""
+    """What accelerate() replaced, and what it kept."""
 
     target: str
-    trials: list[Trial]
+    exact: bool
+    threads: int
+    maths: bool = False  # whether the maths kernels were in force when the block began
+    maths_loops: list[MathsLoop] = field(default_factory=list)
 
     @property
-    def replaced(self) -> list[Trial]:
-        return [trial for trial in self.trials if trial.shortest is not None]
+    def replaced(self) -> list[MathsLoop]:
+        return self.maths_loops if self.maths else []
 
     @property
-    def kept(self) -> list[Trial]:
-        return [trial for trial in self.trials if trial.shortest is None]
+    def kept(self) -> list[MathsLoop]:
+        return [] if self.maths else self.maths_loops
 
     def __repr__(self) -> str:
-        from tabulate import tabulate
-
-        rows: dict[str, list[str]] = {}
-        for trial in self.trials:
-            verdict = f"from {trial.shortest} elements" if trial.shortest else "kept"
-            cell = f"{trial.library_ns / trial.kernel_ns:4.1f}x, {verdict}"
-            rows.setdefault(trial.function, [trial.function]).append(cell)
-        table = tabulate(rows.values(), ["function", *DTYPES], "plain")
-        counts = f"{len(self.replaced)} of {len(self.trials)}"
-        return f"{counts} loops replaced by {self.target} kernels\n{table}"
+        counts = f"{len(self.replaced)} of {len(self.maths_loops)}"
+        return f"{counts} maths loops replaced by {self.target} kernels"
 
 
 @cache
-@paused()
-def _trial(library: str, ufunc: np.ufunc, index: int, dtype: str, target: str) -> Trial:
-    """Cached by target: within a process, the same call always gets the same loop."""
-    times = [_ufuncs.time_loops(ufunc, index, dtype, n) for n in MARGINS]
-    wins = [a > margin * b for (a, b), margin in zip(times, MARGINS.values(), strict=True)]
-    shortest = next((n for i, n in enumerate(MARGINS) if all(wins[i:])), None)
-    theirs, ours = times[-1]
-    return Trial(f"{library}.{ufunc.__name__}", dtype, theirs, ours, shortest)
+def _offer_maths(library: str, module: ModuleType) -> tuple[MathsLoop, ...]:
+    """A kernel stands for NumPy's function of its name or, where there is none, for SciPy's."""
+    loops = []
+    for name in _runtime.function_names():
+        ufunc = vars(module).get(name)
+        if isinstance(ufunc, np.ufunc) and (library == "numpy") == hasattr(np, name):
+            _runtime.offer_maths(ufunc)
+            loops += [MathsLoop(f"{library}.{name}", dtype) for dtype in ("float32", "float64")]
+    return tuple(loops)
 
 
-class _Plan:
-    """The loops to replace. Also an import hook, for a SciPy that loads inside the block."""
-
-    def __init__(self) -> None:
-        self.report = Acceleration(kernels.current_target(), [])
-        self.loops = self.winners("numpy", _multiarray_umath)
-        special = sys.modules.get(SCIPY_UFUNCS)
-        self.awaits_scipy = special is None
-        if special:
-            self.loops += self.winners("scipy.special", special)
-
-    def winners(self, library: str, module: ModuleType) -> list[tuple[np.ufunc, int, str, int]]:
-        loops = []
-        for name, dtype in product(_ufuncs.function_names(), DTYPES):
-            ufunc = vars(module).get(name)
-            if isinstance(ufunc, np.ufunc) and (library == "numpy" or name in IN_SCIPY):
-                code = np.dtype(dtype).char
-                index = ufunc.types.index(f"{code * ufunc.nin}->{code}")
-                trial = _trial(library, ufunc, index, dtype, self.report.target)
-                self.report.trials.append(trial)
-                if trial.shortest:
-                    loops.append((ufunc, index, dtype, trial.shortest))
-        return loops
+class _SciPyHook:
+    """An import hook, for a SciPy that loads inside a block."""
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
@@ -106,18 +71,34 @@ class _Plan:
         if spec and spec.loader:
             load = spec.loader.exec_module
 
-            def load_and_replace(module: ModuleType) -> None:
+            def load_and_offer(module: ModuleType) -> None:
                 load(module)
-                _ufuncs.replace_loops(self, self.winners("scipy.special", module))
+                loops = _offer_maths("scipy.special", module)
+                for report in _runtime.open_reports():
+                    report.maths_loops += loops
 
-            spec.loader.exec_module = load_and_replace  # type: ignore[method-assign]
+            spec.loader.exec_module = load_and_offer  # type: ignore[method-assign]
         return spec
 
 
-def accelerate() -> AbstractContextManager[Acceleration]:
-    """Run np.log and the rest on whichloop's kernels, in every thread, until the block ends.
+_SCIPY_HOOK = _SciPyHook()
 
-    Results are within 1 ULP of the true value, so their last bit may differ from NumPy's. Blocks
-    may nest and overlap; the last one to end restores every loop.
+
+def accelerate(*, exact: bool = False, threads: int = 1) -> AbstractContextManager[Acceleration]:
+    """Run NumPy's calls on whichloop's kernels, in every thread, until the block ends.
+
+    exact: leave out the maths kernels (np.log and the rest). They are within 1 ULP of the true
+        value, so their last bit may differ from NumPy's. All else has NumPy's bits either way.
+    threads: how many threads share a large call. It changes no result.
+
+    Blocks may nest and overlap; the last one to end restores everything.
     """
-    return _ufuncs.Block(_Plan)
+
+    def prepare() -> tuple[_SciPyHook, Acceleration]:
+        report = Acceleration(kernels.current_target(), bool(exact), threads)
+        report.maths_loops += _offer_maths("numpy", _multiarray_umath)
+        if special := sys.modules.get(SCIPY_UFUNCS):
+            report.maths_loops += _offer_maths("scipy.special", special)
+        return _SCIPY_HOOK, report
+
+    return _runtime.Block(prepare, exact, checked_threads(threads))

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from numpy._core._multiarray_umath import __cpu_features__
 
-from . import _ufuncs
+from . import _runtime
 
 T = TypeVar("T")
 
@@ -34,13 +34,13 @@ class Setting(Generic[T]):
         block = object()
         self._values[block] = value
         try:
-            self._settle()
+            self._update()
             yield
         finally:
             del self._values[block]
-            self._settle()
+            self._update()
 
-    def _settle(self) -> None:
+    def _update(self) -> None:
         applied = None
         while applied != self.value:  # another thread may have come or gone meanwhile
             applied = self.value
@@ -59,11 +59,12 @@ def available_targets() -> list[str]:
 def _load(name: str) -> int:
     # Import only what the CPU has: even a module's start-up code may use its target's instructions.
     single, double = (import_module(f"._{name.lower()}_float{n}", __package__) for n in (32, 64))
-    return _ufuncs.load_target(name, single.kernels, double.kernels)
+    # The baseline emulates fused multiply-add, which makes it slower than NumPy's own maths.
+    return _runtime.load_target(name, single.kernels, double.kernels, name != "baseline")
 
 
-_target = Setting(available_targets()[0], lambda name: _ufuncs.select_target(_load(name)))
-_threads = Setting(1, _ufuncs.set_threads)
+_target = Setting(available_targets()[0], lambda name: _runtime.select_target(_load(name)))
+_threads = Setting(1, _runtime.set_threads)
 
 
 def current_target() -> str:
@@ -78,8 +79,12 @@ def use_target(name: str) -> AbstractContextManager[None]:
     return _target.override(name)
 
 
+def checked_threads(count: int) -> int:
+    if not 1 <= operator.index(count) <= _runtime.MAX_THREADS:
+        raise ValueError(f"the thread count must be from 1 to {_runtime.MAX_THREADS}, not {count}")
+    return count
+
+
 def use_threads(count: int) -> AbstractContextManager[None]:
     """Within the `with` block, an elementwise kernel shares a large array among `count` threads."""
-    if not 1 <= operator.index(count) <= _ufuncs.MAX_THREADS:
-        raise ValueError(f"the thread count must be from 1 to {_ufuncs.MAX_THREADS}, not {count}")
-    return _threads.override(count)
+    return _threads.override(checked_threads(count))

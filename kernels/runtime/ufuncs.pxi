@@ -1,13 +1,30 @@
-# The ufuncs' inner loops.
+# The maths kernels as ufuncs. An inner loop picks the stride branch and size path.
+
+cdef extern from "Python.h":
+    void no_memory "PyErr_NoMemory"()  # NumPy looks for an exception after each loop
+
+cdef dict docstrings = {}  # of the elementwise functions, by name, in slot order
+cdef int argument_counts[FUNCTIONS]
+cdef Loop loops[SLOTS]
+cdef void *slot_numbers[SLOTS]
+cdef char[4] UNARY_TYPES = [cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE]
+cdef char[6] BINARY_TYPES = [
+    cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE
+]
+ROW_FUNCTIONS = {
+    "softmax": "exp(x) / sum(exp(x)) along `axis`, by default the last.",
+    "log_softmax": "x - log(sum(exp(x))) along `axis`, by default the last.",
+}
+
 
 cdef inline Py_ssize_t itemsize(int slot) noexcept nogil:
     return 8 if slot & 1 else 4
 
 
 cdef inline Span span_of(
-    int slot, char **args, const npy_intp *shape, const npy_intp *steps
+    int slot, char **args, const Py_ssize_t *shape, const Py_ssize_t *steps
 ) noexcept nogil:
-    cdef int out = current.kernels[0].arguments[slot >> 1]
+    cdef int out = argument_counts[slot >> 1]
     return Span(
         args[0], args[out - 1], args[out], steps[0], steps[out - 1], steps[out], shape[0], False
     )
@@ -30,17 +47,13 @@ cdef inline Branch branch_of(const Span *span, Py_ssize_t size) noexcept nogil:
     return STRIDED
 
 
-cdef inline Size size_of(Py_ssize_t n_bytes) noexcept nogil:
-    return SHORT if n_bytes < MEDIUM_BYTES else MEDIUM if n_bytes < LARGE_BYTES else LARGE
-
-
 cdef inline void run(int slot, Span *span, Branch branch) noexcept nogil:
     cdef const Target *target = current
-    cdef const Kernels *kernels = target.kernels[slot & 1]
+    cdef const MathKernels *kernels = target.maths[slot & 1]
     cdef Size size = size_of(span.n * itemsize(slot))
     cdef Runner runner = kernels.strided
     if branch == CONTIGUOUS or branch == IN_PLACE:
-        runner = kernels.contiguous if size == SHORT else kernels.aligning
+        runner = kernels.contiguous if size == SHORT else kernels.aligned_stores
     elif branch == SEQUENTIAL:
         runner = kernels.sequential
     elif span.x_step == span.y_step == 0:
@@ -55,15 +68,14 @@ cdef inline void run(int slot, Span *span, Branch branch) noexcept nogil:
 
 
 cdef void elementwise_loop(
-    char **args, const npy_intp *shape, const npy_intp *steps, void *data
+    int slot, char **args, const Py_ssize_t *shape, const Py_ssize_t *steps
 ) noexcept nogil:
-    cdef int slot = <size_t>data
     cdef Span span = span_of(slot, args, shape, steps)
     run(slot, &span, branch_of(&span, itemsize(slot)))
 
 
 cdef void rows_loop(
-    char **args, const npy_intp *shape, const npy_intp *steps, void *data
+    char **args, const Py_ssize_t *shape, const Py_ssize_t *steps, void *data
 ) noexcept nogil:
     cdef int slot = <size_t>data
     cdef const Target *target = current
@@ -72,7 +84,7 @@ cdef void rows_loop(
     )
     if rows.n == 0 or rows.count == 0:
         return
-    if target.kernels[slot & 1].softmax(slot >> 1 > FUNCTIONS, &rows) < 0:
+    if target.maths[slot & 1].softmax(slot >= LOG_SOFTMAX, &rows) < 0:
         with gil:
             no_memory()
     cdef Span row = Span(
@@ -80,3 +92,32 @@ cdef void rows_loop(
     )
     cdef Branch branch = branch_of(&row, itemsize(slot))
     declare(&target.paths[slot][<int>branch][<int>size_of(rows.n * itemsize(slot))])
+
+
+cdef int add_function(str name, str meaning, int arguments, Loop single, Loop double_) except -1:
+    cdef int function = len(docstrings)
+    docstrings[name] = f"{meaning}, element by element, within 1 ULP."
+    argument_counts[function] = arguments
+    loops[2 * function], loops[2 * function + 1] = single, double_
+    return 0
+
+
+def function_names():
+    """In slot order."""
+    return [*docstrings, *ROW_FUNCTIONS]
+
+
+def make_ufunc(str name):
+    cdef int function = function_names().index(name), slot
+    cdef bint by_rows = name in ROW_FUNCTIONS
+    cdef int arguments = 1 if by_rows else argument_counts[function]
+    for slot in range(2 * function, 2 * function + 2):
+        slot_numbers[slot] = <void *><size_t>slot
+        if by_rows:
+            loops[slot] = rows_loop
+    return cnp.PyUFunc_FromFuncAndDataAndSignature(
+        <cnp.PyUFuncGenericFunction *>&loops[2 * function], &slot_numbers[2 * function],
+        &BINARY_TYPES[0] if arguments == 2 else &UNARY_TYPES[0], 2, arguments, 1,
+        cnp.PyUFunc_None, <char *>keep(name), <char *>keep((docstrings | ROW_FUNCTIONS)[name]), 0,
+        <char *>"(n)->(n)" if by_rows else <char *>NULL,
+    )

@@ -11,7 +11,7 @@ cdef inline Pair folded_arcsine(V a, M outer) noexcept nogil:
     return Pair(s, mad(s * square, polynomial(square, ASIN_POLY), choose(outer, s_lo, 0)))
 
 
-cdef inline V turned(V quarters, V factor, Pair angle) noexcept nogil:
+cdef inline V add_quarter_turns(V quarters, V factor, Pair angle) noexcept nogil:
     """quarters * pi / 2 + factor * angle, for a factor that is a power of two."""
     cdef V start = quarters * HALF_PI_HI
     cdef V total = mad(factor, angle.hi, start)
@@ -24,7 +24,7 @@ cdef inline V arcsin_core(V x, V y, M *rare) noexcept nogil:
     cdef M outer = less(0.5, a)
     rare[0] = less(1, a)
     cdef Pair angle = folded_arcsine(a, outer)
-    return times_sign(turned(choose(outer, 1, 0), choose(outer, -2, 1), angle), x)
+    return times_sign(add_quarter_turns(choose(outer, 1, 0), choose(outer, -2, 1), angle), x)
 
 
 cdef inline V arccos_core(V x, V y, M *rare) noexcept nogil:
@@ -32,7 +32,8 @@ cdef inline V arccos_core(V x, V y, M *rare) noexcept nogil:
     cdef M outer = less(0.5, a)
     cdef V factor = times_sign(choose(outer, 2, -1), x)
     rare[0] = less(1, a)
-    return turned(choose(outer, mad(factor, -0.5, 1), 1), factor, folded_arcsine(a, outer))
+    cdef V quarters = choose(outer, mad(factor, -0.5, 1), 1)
+    return add_quarter_turns(quarters, factor, folded_arcsine(a, outer))
 
 
 cdef V arcsin_rare(V x, V y, M lanes) noexcept nogil:

@@ -110,11 +110,11 @@ typedef struct { const char *p; ptrdiff_t step; } Reader;
 #ifdef __x86_64__
 #define store_by(streaming, p, a) if (streaming) OP(stream)(p, a); else store(p, a)
 #define end_streaming _mm_sfence
-#define settle(a, b, c, d) __asm__ volatile("" : : "v"(a), "v"(b), "v"(c), "v"(d))
+#define compute_here(a, b, c, d) __asm__ volatile("" : : "v"(a), "v"(b), "v"(c), "v"(d))
 #else
 #define store_by(streaming, p, a) store(p, a)
 #define end_streaming() (void)0
-#define settle(a, b, c, d) (void)0
+#define compute_here(a, b, c, d) (void)0
 #endif
 
 #define polynomial(x, c) v_horner(x, c, sizeof(c) / sizeof(real))

@@ -1,8 +1,8 @@
 /* X86_V3, NEON and the baseline: generic vectors, and intrinsics where those fall short. */
 #if SINGLE
-#include "../constants/float32_narrow.h"
+#include "../math/constants/float32_narrow.h"
 #else
-#include "../constants/float64_narrow.h"
+#include "../math/constants/float64_narrow.h"
 #endif
 
 #define GROUP 2

@@ -1,7 +1,7 @@
 # The vector layer. Cython takes V, U and M for scalars, and the C compiler applies their operators
 # lane by lane. Here a scalar may stand for any V argument; elsewhere, splat() it.
 
-cdef extern from "vector/vector.h" nogil:
+cdef extern from "simd/vector.h" nogil:
     ctypedef double real                # float or double
     ctypedef unsigned long long word    # an integer of the same width
     ctypedef double V                   # LANES reals
@@ -69,5 +69,5 @@ cdef extern from "vector/vector.h" nogil:
 
     unsigned read_flags()               # the floating-point exception flags
     void restore_flags(unsigned saved)
-    void settle(V a, V b, V c, V d)     # has them computed by here, not after the next branch
+    void compute_here(V a, V b, V c, V d)     # has them computed by here, not after the next branch
     V opaque(V a)                       # keeps the arithmetic on `a` on its side of the above

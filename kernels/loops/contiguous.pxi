@@ -1,7 +1,7 @@
 # Runs a function over memory: the hot loop, then the rare lanes.
 
 cdef enum:
-    BACKLOG = 32   # vectors with rare lanes that the hot loop can note before it must stop
+    MAX_PENDING = 32   # vectors with rare lanes that the hot loop can note before it must stop
 
 cdef struct Run:
     const real *x
@@ -11,26 +11,30 @@ cdef struct Run:
     bint streaming  # only if `out` is aligned
     Reader x_reader, y_reader
 
-cdef struct Unfinished:
+cdef struct RareVector:
     V x
     V y
     M lanes
     real *out
 
-cdef struct Backlog:
+cdef struct Pending:
     int count
-    Unfinished vectors[BACKLOG]
+    RareVector vectors[MAX_PENDING]
 
 ctypedef V (*Core)(V, V, M *) noexcept nogil
 ctypedef V (*Rare)(V, V, M) noexcept nogil
-ctypedef Py_ssize_t (*Sweep)(const Run *, Backlog *) noexcept nogil
+ctypedef Py_ssize_t (*VectorLoop)(const Run *, Pending *) noexcept nogil
 
 cdef struct Function:
-    Sweep sweep
+    VectorLoop vector_loop
     Rare rare
     bint binary
 
 cdef Function functions[FUNCTIONS]
+
+
+cdef void set_function(int i, VectorLoop loop, Rare rare, bint binary) noexcept:
+    functions[i].vector_loop, functions[i].rare, functions[i].binary = loop, rare, binary
 
 
 cdef inline V one_vector(
@@ -70,7 +74,7 @@ cdef inline Py_ssize_t groups(Core core, Run run, bint stepped) noexcept nogil:
         if GROUP == 4:
             third = one_vector(core, &run, stepped, i + 2 * LANES, &rare)
             fourth = one_vector(core, &run, stepped, i + 3 * LANES, &rare)
-        settle(first, second, third, fourth)
+        compute_here(first, second, third, fourth)
         if seldom(lane_set(rare)):
             break
         if seldom(run.streaming):
@@ -83,40 +87,41 @@ cdef inline Py_ssize_t groups(Core core, Run run, bint stepped) noexcept nogil:
     return i
 
 
-cdef inline Py_ssize_t sweep(Core core, const Run *run, Backlog *backlog) noexcept nogil:
+cdef inline Py_ssize_t vector_loop(Core core, const Run *run, Pending *pending) noexcept nogil:
     """Apply `core`, and return the number of elements done.
 
-    Without a backlog, the inputs come from the readers, and only the hot loop runs. With one, they
+    Without `pending`, the inputs come from the readers, and only the hot loop runs. With it, they
     are contiguous, and single vectors follow for a stretch, noting their rare lanes.
     """
-    if backlog == NULL:
+    if pending == NULL:
         return groups(core, run[0], True)
     cdef const real *x = run.x
     cdef const real *y = run.y
     cdef real *out = run.out
     cdef Py_ssize_t i = groups(core, run[0], False)
-    cdef Py_ssize_t n = min(run.n, i + BACKLOG * LANES)
-    cdef Unfinished *vector
+    cdef Py_ssize_t n = min(run.n, i + MAX_PENDING * LANES)
+    cdef RareVector *vector
     cdef V a, b
     cdef M rare
     while i < n:
-        a, b = load_some(x + i, n - i, 0.5), load_some(y + i, n - i, 0.5)
+        # The lanes past the end get a value that is rare for no function.
+        a, b = load_some(x + i, n - i, 0.75), load_some(y + i, n - i, 0.75)
         store_some(out + i, n - i, core(a, b, &rare))
         if seldom(lane_set(rare)):
-            vector = &backlog.vectors[backlog.count]
+            vector = &pending.vectors[pending.count]
             vector.x, vector.y, vector.lanes, vector.out = a, b, rare, out + i
-            backlog.count += 1
+            pending.count += 1
         i += LANES
     return n
 
 
-cdef void finish(Rare function, const Backlog *backlog) noexcept nogil:
+cdef void redo_rare_lanes(Rare function, const Pending *pending) noexcept nogil:
     """Redo the rare lanes. They tend to hold one value, such as a mask's, so remember the last."""
-    cdef const Unfinished *vector
+    cdef const RareVector *vector
     cdef V x = splat(0), y = x, result = x, redone
     cdef int i, first
-    for i in range(backlog.count):
-        vector = &backlog.vectors[i]
+    for i in range(pending.count):
+        vector = &pending.vectors[i]
         if i and not lane_set(vector.lanes & ~(same_bits(vector.x, x) & same_bits(vector.y, y))):
             store_lanes(vector.out, vector.lanes, result)
             continue
@@ -131,18 +136,18 @@ cdef void apply(
     int function, const real *x, const real *y, real *out, Py_ssize_t n, bint streaming
 ) noexcept nogil:
     cdef Run run
-    cdef Backlog backlog
+    cdef Pending pending
     cdef Py_ssize_t done = 0
     cdef unsigned flags
     run.streaming = streaming
     while done < n:
-        backlog.count = 0
+        pending.count = 0
         flags = read_flags()
         run.x, run.y, run.out, run.n = x + done, y + done, out + done, n - done
-        done += functions[function].sweep(&run, &backlog)
+        done += functions[function].vector_loop(&run, &pending)
         restore_flags(flags)
-        if backlog.count:
-            finish(functions[function].rare, &backlog)
+        if pending.count:
+            redo_rare_lanes(functions[function].rare, &pending)
 
 
 cdef void contiguous(int function, const Span *span) noexcept nogil:
@@ -153,7 +158,7 @@ cdef inline Py_ssize_t until_aligned(const char *out) noexcept nogil:
     return -<size_t>out % VECTOR_BYTES // sizeof(real)
 
 
-cdef void aligning(int function, const Span *span) noexcept nogil:
+cdef void aligned_stores(int function, const Span *span) noexcept nogil:
     """For contiguous operands of many vectors: no store is to straddle two cache lines."""
     cdef Py_ssize_t head = until_aligned(span.out)
     cdef real *x = <real *>span.x

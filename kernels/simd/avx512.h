@@ -6,9 +6,9 @@
 #define CLASSIFY BY_TYPE(_mm512_fpclass_ps_mask, _mm512_fpclass_pd_mask)
 #define COMPARE_WORDS BY_TYPE(_mm512_cmp_epu32_mask, _mm512_cmp_epu64_mask)
 #if SINGLE
-#include "../constants/float32_avx512.h"
+#include "../math/constants/float32_avx512.h"
 #else
-#include "../constants/float64_avx512.h"
+#include "../math/constants/float64_avx512.h"
 #endif
 
 #define GROUP 4

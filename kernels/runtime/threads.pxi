@@ -25,12 +25,17 @@ cdef struct Share:
     bint started
 
 MAX_THREADS = MOST_THREADS
-cdef int thread_count = 1
+cdef int thread_count = 1, kernel_threads = 1, block_threads = 1
 
 
 def set_threads(int count):
-    global thread_count
-    thread_count = min(max(count, 1), MOST_THREADS)
+    global thread_count, kernel_threads
+    kernel_threads, thread_count = count, max(count, block_threads)
+
+
+cdef void set_block_threads(int count) noexcept:
+    global thread_count, block_threads
+    block_threads, thread_count = count, max(count, kernel_threads)
 
 
 cdef inline bint independent(const Span *span, const char *source, Py_ssize_t step) noexcept nogil:

@@ -3,7 +3,7 @@
 # modulo LANES, folded in halves, for one BLOCK at a time; and those partial sums as a pair.
 
 cdef enum:
-    ABREAST = 16  # vectors of rows that lie side by side and are taken together
+    COLUMN_VECTORS = 16  # vectors of rows that lie side by side and are taken together
 
 
 cdef inline V exp_below_one(V x) noexcept nogil:
@@ -76,12 +76,12 @@ cdef inline V fold(V *sums, Py_ssize_t used) noexcept nogil:
     return sums[0]
 
 
-cdef void softmax_abreast(bint logarithm, const Rows *rows) noexcept nogil:
-    """For up to ABREAST vectors of rows, whose i-th elements are contiguous."""
-    cdef V tops[ABREAST]
-    cdef V norms[ABREAST]
-    cdef V sums[ABREAST][LANES]
-    cdef Pair totals[ABREAST]
+cdef void softmax_columns(bint logarithm, const Rows *rows) noexcept nogil:
+    """For up to COLUMN_VECTORS vectors of rows, whose i-th elements are contiguous."""
+    cdef V tops[COLUMN_VECTORS]
+    cdef V norms[COLUMN_VECTORS]
+    cdef V sums[COLUMN_VECTORS][LANES]
+    cdef Pair totals[COLUMN_VECTORS]
     cdef Py_ssize_t count = rows.count, vectors = (count + LANES - 1) // LANES, start, end, i, v
     cdef const real *x
     cdef real *out

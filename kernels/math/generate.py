@@ -1,4 +1,4 @@
-"""Compute every constant, table and polynomial of the kernels: `python kernels/generate.py`.
+"""Compute every constant, table and polynomial of the kernels: `python kernels/math/generate.py`.
 
 Writes constants/: a header for each float type and table size, and their declarations.
 """

@@ -1,0 +1,25 @@
+# The start of a maths module, which is compiled once for each target and float type. The build
+# appends the functions of functions.py.
+
+from cpython.pycapsule cimport PyCapsule_New
+from libc.stdint cimport int64_t, uint64_t
+
+from interface cimport FUNCTIONS, MathKernels, Rows, Span
+
+include "simd/vector.pxi"
+include "math/constants/names.pxi"
+include "math/common.pxi"
+include "loops/contiguous.pxi"
+include "loops/strided.pxi"
+include "math/softmax.pxi"
+include "loops/softmax_tiles.pxi"
+
+cdef MathKernels table
+table.vector_bytes = VECTOR_BYTES
+table.contiguous = contiguous
+table.aligned_stores = aligned_stores
+table.strided = strided
+table.constant = constant
+table.sequential = sequential
+table.softmax = softmax
+kernels = PyCapsule_New(&table, "whichloop.kernels", NULL)

@@ -1,1 +1,0 @@
-kernels: object  # a capsule: see kernels/interface.pxd
