@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from whichloop.model.numbers import Amount, Count, Positive, Signed
 from whichloop.model.ops import Op, op_named
+from whichloop.model.places import Site as Site
 from whichloop.model.rates import CallRates, MachineRates
+from whichloop.model.samples import Sample
 
 OVERFLOW = "(overflow)"
 
@@ -58,20 +60,6 @@ class Operand:
     aligned: bool = True
 
 
-@dataclass(slots=True, frozen=True)
-class Site:
-    """A place in the source. Columns count UTF-8 bytes from 0, as in `ast`."""
-
-    file: str | None = None
-    line: Count | None = None
-    function: str | None = None
-    column: Count | None = None
-    end_line: Count | None = None
-    end_column: Count | None = None
-    source: str | None = None  # the text of `line`
-    expression: str | None = None  # the text of the column span
-
-
 @dataclass(slots=True)
 class Loop:
     """Totals of the calls that ran one loop in one way, from one site, region and thread."""
@@ -96,6 +84,7 @@ class Loop:
     via: str | None = None
     evidence: Evidence = "none"
     mix: dict[str, Amount] = field(default_factory=dict)  # what `ran` sums up, as shares
+    samples: Count = 0  # behind a verdict that the sampler gave
     note: str | None = None  # why there is no evidence, or what qualifies it
 
     blas: str | None = None
@@ -107,6 +96,7 @@ class Loop:
 
     site: Site = Site()  # the user's own line
     library_site: Site = Site()  # the nearest line outside NumPy
+    call: str | None = None  # the outermost library function that the user's code had called
     region: str | None = None
     thread: str | None = None
     process: str | None = None
@@ -120,6 +110,10 @@ class Loop:
     loop_ms: Amount | None = _total(None)
     buffer_ms: Amount | None = _total(None)
     dispatch_ms: Amount | None = _total(None)
+    # Sampled: the parts of self_ms off the CPU, and of that without a core or the GIL.
+    waiting_ms: Amount = _total(0.0)
+    descheduled_ms: Amount = _total(0.0)
+    gil_ms: Amount = _total(0.0)
     bytes_allocated: Count = _total(0)
     page_faults: Count | None = _total(None)  # missing where calls were too small to count them
     rates: CallRates = field(default_factory=CallRates)
@@ -235,6 +229,12 @@ class Recorded:
     sources: dict[str, dict[Count, str]] = field(default_factory=dict)  # by file and line
     # When it was recording, in nanoseconds since the epoch; empty for one unbroken stretch.
     spans_ns: list[tuple[Count, Count]] = field(default_factory=list)
+    samples: list[Sample] = field(default_factory=list)
+    cpu_ms: Amount | None = None  # of all threads
+    # Threads' time outside ops that no sample stands for; missing if the sampler was off.
+    unsampled_ms: Amount | None = None
+    program: str | None = None  # the script or module that ran
+    roles: dict[str, str] = field(default_factory=dict)  # by process: "main", "ForkPoolWorker-2"
 
     @property
     def op_ms(self) -> float:
@@ -252,5 +252,7 @@ class Recorded:
 
     @property
     def unattributed_ms(self) -> float:
-        """Wall time in which no thread was in an op or in the tracer."""
+        """Time that has no line. Without sampling, that is all outside ops and the tracer."""
+        if self.unsampled_ms is not None:
+            return self.unsampled_ms
         return max(self.wall_ms - self.busy_ms - self.tracer_ms, 0.0)

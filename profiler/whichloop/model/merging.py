@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from whichloop.model.data import Machine, Recorded
 from whichloop.model.rates import join_rates
+from whichloop.model.samples import Sample
 
 MAX_EVENTS = 1 << 20
 
@@ -39,6 +40,28 @@ def _join_sources(parts: list[Recorded]) -> dict[str, dict[int, str]]:
         for file, lines in part.sources.items():
             sources.setdefault(file, {}).update(lines)
     return sources
+
+
+def _join_samples(parts: list[Recorded]) -> list[Sample]:
+    samples: list[Sample] = []
+    first = 0
+    for part in parts:
+        samples += (
+            each if each.loop is None else replace(each, loop=each.loop + first)
+            for each in part.samples
+        )
+        first += len(part.loops)
+    return samples
+
+
+def _join_cpu(parts: list[Recorded]) -> float | None:
+    known = [part.cpu_ms for part in parts if part.cpu_ms is not None]
+    return sum(known) if len(known) == len(parts) else None
+
+
+def _join_unsampled(parts: list[Recorded]) -> float | None:
+    sampled = any(part.unsampled_ms is not None for part in parts)
+    return sum(part.unattributed_ms for part in parts) if sampled else None
 
 
 def _join_spans(parts: list[Recorded]) -> list[tuple[int, int]]:
@@ -103,4 +126,9 @@ _JOINS: dict[str, _Join] = {
     "notes": _join_notes,
     "sources": _join_sources,
     "spans_ns": _join_spans,
+    "samples": _join_samples,
+    "cpu_ms": _join_cpu,
+    "unsampled_ms": _join_unsampled,
+    "program": lambda parts: next((part.program for part in parts if part.program), None),
+    "roles": lambda parts: {name: role for part in parts for name, role in part.roles.items()},
 }

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import json
 import os
-from dataclasses import fields, replace
+from dataclasses import dataclass, field, fields, replace
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -15,6 +16,9 @@ from whichloop.model.bulk import in_bulk
 from whichloop.model.data import EVENT, Recorded
 from whichloop.model.files import FilePath
 from whichloop.model.migration import VERSION, migrate
+from whichloop.model.numbers import Count
+from whichloop.model.places import Frame
+from whichloop.model.samples import Sample
 from whichloop.model.validation import check
 
 FORMAT = "whichloop-profile"
@@ -25,8 +29,15 @@ _COLUMNS = EVENT.names or ()
 _Events = msgspec.defstruct("Events", [(name, list[int]) for name in _COLUMNS])
 
 
+class _SavedSample(Sample):
+    stack: list[Count]  # type: ignore[assignment]  # places in `frames`
+
+
+@dataclass(slots=True)
 class _Saved(Recorded):
     events: _Events  # type: ignore[valid-type]
+    samples: list[_SavedSample] = field(default_factory=list)  # type: ignore[assignment]
+    frames: list[Frame] = field(default_factory=list)
 
 
 class ProfileError(ValueError):
@@ -54,7 +65,12 @@ def load(path: FilePath, max_bytes: int = MAX_BYTES) -> Recorded:
 @in_bulk()
 def dumps(data: Recorded) -> str:
     columns: Any = {name: data.events[name].ravel().tolist() for name in _COLUMNS}
-    content = msgspec.to_builtins(replace(data, events=columns))
+    # Stacks share their frame objects, and hashing each in full would take far longer.
+    frames = {id(frame): frame for each in data.samples for frame in each.stack}
+    numbers: Any = {key: number for number, key in enumerate(frames)}
+    samples = [replace(s, stack=tuple([numbers[id(f)] for f in s.stack])) for s in data.samples]
+    content = msgspec.to_builtins(replace(data, events=columns, samples=samples))
+    content["frames"] = msgspec.to_builtins(list(frames.values()))
     return (
         json.dumps(
             {"format": FORMAT, "version": VERSION, **content},
@@ -72,8 +88,9 @@ def loads(text: str, name: str) -> Recorded:
     try:
         migrate(document, document["version"])
         saved = msgspec.convert(document, _Saved, str_keys=True)
-        data = Recorded(*(getattr(saved, field.name) for field in fields(Recorded)))
+        data = Recorded(*(getattr(saved, each.name) for each in fields(Recorded)))
         data.events = _events(saved.events)
+        data.samples = _samples(saved.samples, saved.frames)
         check(data)
     except (msgspec.ValidationError, ValueError, OverflowError) as error:
         raise ProfileError(f"{name} is damaged: {error}") from None
@@ -111,3 +128,11 @@ def _events(columns: Any) -> NDArray[np.void]:
             raise ValueError(f"events.{name} has {len(values)} numbers, not {column.size}")
         column[...] = np.array(values, column.dtype).reshape(column.shape)
     return events
+
+
+def _samples(saved: list[_SavedSample], frames: list[Frame]) -> list[Sample]:
+    others = attrgetter(*(each.name for each in fields(Sample)[1:]))
+    try:
+        return [Sample(tuple([frames[i] for i in each.stack]), *others(each)) for each in saved]
+    except IndexError:
+        raise ValueError("samples.stack is out of range") from None

@@ -26,6 +26,11 @@ def check(data: Recorded) -> None:
             _check_within(f"the total of loops.{name}", total, MAX_INTEGER)
     if any(not each.keys() >= _BLAS_KEYS for each in data.machine.blas):
         raise ValueError(f"machine.blas lacks one of {', '.join(sorted(_BLAS_KEYS))}")
+    for sample in data.samples:
+        if (sample.loop is None) == (sample.kind == "op"):
+            raise ValueError("samples.loop must be given for an op, and for nothing else")
+        if sample.loop is not None:
+            _check_within("samples.loop", sample.loop, len(data.loops) - 1)
     if any(end < start for start, end in data.spans_ns):
         raise ValueError("spans_ns has a stretch that ends before it starts")
     for name in (data.events.dtype.names or ()) if len(data.events) else ():

@@ -1,0 +1,51 @@
+"""Places in Python code."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+from whichloop.model.numbers import Count
+
+Owner = Literal["user", "library", "numpy"]
+
+
+@dataclass(slots=True, frozen=True)
+class Site:
+    """A place in the source. Columns count UTF-8 bytes from 0, as in `ast`."""
+
+    file: str | None = None
+    line: Count | None = None
+    function: str | None = None
+    column: Count | None = None
+    end_line: Count | None = None
+    end_column: Count | None = None
+    source: str | None = None  # the text of `line`
+    expression: str | None = None  # the text of the column span
+
+
+NOWHERE = Site()
+
+
+@dataclass(slots=True, frozen=True)
+class Frame:
+    """A running function, and where it stood."""
+
+    site: Site
+    name: str  # "Model.step" in the user's code; a library's public name: "pandas.DataFrame.apply"
+    owner: Owner = "user"
+
+
+Stack = tuple[Frame, ...]  # outermost first
+
+
+def sites_of(stack: Stack) -> tuple[Site, Site]:
+    """The user's own line, and the nearest line outside NumPy, which stands for both if there is
+    no user code on the stack."""
+    nearest = NOWHERE
+    for frame in reversed(stack):
+        if nearest is NOWHERE and frame.owner != "numpy":
+            nearest = frame.site
+        if frame.owner == "user":
+            return frame.site, nearest
+    return nearest, nearest
