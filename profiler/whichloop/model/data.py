@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from whichloop.model.numbers import Amount, Count, Positive, Signed
 from whichloop.model.ops import Op, op_named
+from whichloop.model.places import NOWHERE
 from whichloop.model.places import Site as Site
 from whichloop.model.rates import CallRates, MachineRates
 from whichloop.model.samples import Sample
@@ -94,8 +95,8 @@ class Loop:
     mnk: tuple[Count, ...] = ()  # sizes in a typical BLAS call
     flops: Amount = _total(0.0)
 
-    site: Site = Site()  # the user's own line
-    library_site: Site = Site()  # the nearest line outside NumPy
+    site: Site = NOWHERE  # the user's own line
+    library_site: Site = NOWHERE  # the nearest line outside NumPy
     call: str | None = None  # the outermost library function that the user's code had called
     region: str | None = None
     thread: str | None = None
