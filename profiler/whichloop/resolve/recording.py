@@ -35,7 +35,7 @@ def resolve(raw: dict[str, Any]) -> Resolved:
     ms_per_tick = raw["wall_ns"] / 1e6 / max(raw["wall_ticks"], 1)
     rows, events, calls, tracer = _join_ledgers(raw)
     loops = [name_loop(row, ms_per_tick) for row in rows]
-    sites = Sites()
+    sites = Sites(raw["epoch"][0])
     _add_origins(rows, loops, sites)
     pending = [_pending(row, loop, raw["observe"]) for row, loop in zip(rows, loops, strict=True)]
 
@@ -52,7 +52,7 @@ def resolve(raw: dict[str, Any]) -> Resolved:
         tracer_ms=tracer_ms,
         dropped_events=calls - len(events),
         running=raw["running"],
-        notes=_notes(raw, loops),
+        notes=_notes(raw, loops) + sites.notes,
         sources=sites.sources,
     )
     return Resolved(data, pending)
