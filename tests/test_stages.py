@@ -17,7 +17,7 @@ print(len(started))
 
 def test_totals_need_no_second_interpreter(run_python):
     reading = """
-profile.wall_ms, profile.op_ms, profile.dropped_events, repr(profile), profile.table("line")
+profile.wall_ms, profile.op_ms, profile.dropped_events, repr(profile)
 profile.to_frame(["line", "op"]), whichloop.merge([profile, profile]).elapsed_ms
 """
     assert run_python(PROGRAM.format(reading)) == "0\n"

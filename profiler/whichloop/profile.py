@@ -51,6 +51,11 @@ class Profile:
         return resolved(self).data.elapsed_ms
 
     @property
+    def cpu_ms(self) -> float | None:
+        """Of all threads. It is missing in a profile that was saved in format version 1."""
+        return resolved(self).data.cpu_ms
+
+    @property
     def op_ms(self) -> float:
         """Time in ops, summed over threads."""
         return resolved(self).data.op_ms
@@ -62,12 +67,12 @@ class Profile:
 
     @paused()
     def to_frame(self, by: str | Sequence[str] = "op") -> pd.DataFrame:
-        """Totals grouped by one key or several, largest `self_ms` first.
+        """Totals grouped by one key or several, largest first.
 
-        The keys are "op", "loop", "line", "expression", "library_line", "function", "region",
-        "thread" and "process".
+        "op" and "loop" give the ops. The places "line", "expression", "library_line", "function",
+        "call", "region", "thread" and "process" give all time, and "native" other compiled code.
         """
-        return render.frames.totals_frame(self._grouped(by, "loop"), by)
+        return render.frames.totals_frame(self._grouped(by), by)
 
     @paused()
     def events(self) -> pd.DataFrame:
@@ -79,7 +84,12 @@ class Profile:
         self, by: str | Sequence[str] = "op", top: int | None = None, tablefmt: str = "simple"
     ) -> str:
         """The `top` rows of `to_frame(by)` as text, in any of tabulate's formats."""
-        return render.tables.totals_table(self._grouped(by, "loop", "op"), by, top, tablefmt)
+        return render.tables.totals_table(with_verdicts(self), by, top, tablefmt)
+
+    @paused()
+    def tree(self, min_percent: float = 1) -> str:
+        """The call tree as text, without what took less than `min_percent` of the time."""
+        return render.tree.tree_text(with_verdicts(self), min_percent)
 
     @paused()
     def advice(self) -> list[Advice]:
@@ -106,7 +116,7 @@ class Profile:
     @paused()
     def to_csv(self, path: FilePath, by: str | Sequence[str] = "op") -> None:
         """Write `to_frame(by)` for a spreadsheet. No text can become a formula."""
-        render.spreadsheet.write(self._grouped(by, "loop"), path, by)
+        render.spreadsheet.write(self._grouped(by), path, by)
 
     @paused()
     def to_chrome_trace(self, path: FilePath) -> None:
@@ -114,13 +124,17 @@ class Profile:
         render.chrome.write(with_verdicts(self), path)
 
     @paused()
+    def to_speedscope(self, path: FilePath) -> None:
+        """Write the stacks, for speedscope."""
+        render.speedscope.write(with_verdicts(self), path)
+
+    @paused()
     def to_html(self, path: FilePath, before: Profile | None = None) -> None:
         """Write a self-contained report, which starts with a comparison if `before` is given."""
         render.html.write(self.data, path, None if before is None else with_verdicts(before))
 
-    def _grouped(self, by: str | Sequence[str], *showing_verdicts: str) -> Recorded:
-        shown = not set(showing_verdicts).isdisjoint(keys_of(by))
-        return with_verdicts(self) if shown else resolved(self).data
+    def _grouped(self, by: str | Sequence[str]) -> Recorded:
+        return with_verdicts(self) if "loop" in keys_of(by) else resolved(self).data
 
     @paused()
     def _repr_html_(self) -> str:
@@ -129,7 +143,7 @@ class Profile:
     @paused()
     def __str__(self) -> str:
         data = self.data
-        return f"{render.tables.summary(data)}\n{analysis.advice.top_advice(data)}"
+        return f"{render.summary.summary(data)}\n{analysis.advice.top_advice(data)}"
 
     def __repr__(self) -> str:
         # Debuggers and test reports call this unasked, so it starts no stage.

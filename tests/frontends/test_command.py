@@ -23,7 +23,7 @@ def test_report_merges_and_exports(folder):
     arguments = ["before.json", "slower.json", "--by=region", "--tablefmt=tsv", "-o", "all.csv"]
     done = command("report", *arguments, cwd=folder)
     cells = [[cell.strip() for cell in line.split("\t")] for line in done.stdout.splitlines()]
-    assert [AWKWARD, "200.0", "100.0000", "2", "86.96", "add"] in cells
+    assert [AWKWARD, "200.0", "100.0000", "2", "86.96"] in [each[:5] for each in cells]
     assert (folder / "all.csv").exists()
 
 

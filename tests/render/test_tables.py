@@ -30,14 +30,17 @@ def empty():
     return profile
 
 
-@pytest.mark.parametrize("by", [*KEYS, ["line", "op"], ("op", "loop")])
+@pytest.mark.parametrize(
+    "by", [*(key for key in KEYS if key != "native"), ["line", "op"], ("op", "loop")]
+)
 def test_every_key_groups_all_calls(profile, empty, by):
     frame = profile.to_frame(by)
     assert frame.calls.sum() == 11
     assert frame.self_ms.sum() == pytest.approx(profile.op_ms)
     assert frame.percent.sum() == pytest.approx(100)
-    assert frame.self_ms.is_monotonic_decreasing
-    assert list(frame.ms_per_call) == pytest.approx(list(frame.self_ms / frame.calls))
+    assert frame.get("total_ms", frame.self_ms).is_monotonic_decreasing
+    per_call = list(frame.self_ms / frame.calls)
+    assert list(frame.ms_per_call) == pytest.approx(per_call, nan_ok=True)
     assert len(profile.table(by, tablefmt="plain").splitlines()) == len(frame) + 1
     assert empty.to_frame(by).dtypes.equals(frame.dtypes)
     assert "self ms" in empty.table(by)

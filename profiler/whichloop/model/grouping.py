@@ -1,14 +1,15 @@
-"""Total a profile's loops by the keys that users ask for."""
+"""Total a profile's loops and samples by the keys that users ask for."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any
 
-from whichloop.model.data import TOTALS, Loop
-from whichloop.model.keys import columns_of
+from whichloop.model.data import TOTALS, Loop, Recorded
+from whichloop.model.keys import columns_of, is_by_place, keys_of
+from whichloop.model.samples import Sample
 
 _PATHS = {
     "column": "site.column",
@@ -18,23 +19,46 @@ _PATHS = {
 }
 
 
-def getter(column: str) -> Callable[[Loop], Any]:
+def getter(column: str) -> Callable[[Loop | Sample], Any]:
     return attrgetter(_PATHS.get(column, column))
 
 
 @dataclass(slots=True)
 class Group:
-    """The loops that share a key."""
+    """The loops that share a key, and the samples outside ops that do."""
 
     key: dict[str, Any]
-    loops: list[Loop]
-    calls: int
-    self_ms: float
-    percent: float
+    loops: list[Loop] = field(default_factory=list)
+    calls: int = 0
+    self_ms: float = 0.0
+    percent: float = 0.0
+    samples: list[Sample] = field(default_factory=list)
+    native_ms: float = 0.0
+    python_ms: float = 0.0
+    waiting_ms: float = 0.0
+    helper_ms: float = 0.0  # of native threads, side by side with the rest
+
+    def add(self, member: Loop | Sample) -> None:
+        if isinstance(member, Loop):
+            self.loops.append(member)
+            self.calls += member.calls
+            self.self_ms += member.self_ms
+        else:
+            self.samples.append(member)
+            setattr(self, f"{member.kind}_ms", getattr(self, f"{member.kind}_ms") + member.ms)
 
     @property
-    def ms_per_call(self) -> float:
-        return self.self_ms / self.calls
+    def total_ms(self) -> float:
+        return self.self_ms + self.native_ms + self.python_ms + self.waiting_ms
+
+    @property
+    def ms_per_call(self) -> float | None:
+        return self.self_ms / self.calls if self.calls else None
+
+    @property
+    def first(self) -> Loop | Sample:
+        """A member, for the fields that all of them share."""
+        return self.loops[0] if self.loops else self.samples[0]
 
     @property
     def main(self) -> Loop:
@@ -52,24 +76,44 @@ class Group:
         return replace(self.main, **totals)
 
 
-def group(loops: Iterable[Loop], by: str | Sequence[str]) -> list[Group]:
-    """Largest `self_ms` first."""
+def group(members: Iterable[Loop | Sample], by: str | Sequence[str]) -> list[Group]:
+    """Largest `total_ms` first."""
     columns = columns_of(by)
     key_of = attrgetter(*(_PATHS.get(column, column) for column in columns))
-    members: dict[Any, list[Loop]] = {}
-    for loop in loops:
-        members.setdefault(key_of(loop), []).append(loop)
-    groups = [
-        Group(
-            dict(zip(columns, key if len(columns) > 1 else [key], strict=True)),
-            each,
-            calls=sum(loop.calls for loop in each),
-            self_ms=sum(loop.self_ms for loop in each),
-            percent=0.0,
-        )
-        for key, each in members.items()
-    ]
-    op_ms = sum(each.self_ms for each in groups)
-    for each in groups:
-        each.percent = 100 * each.self_ms / op_ms if op_ms else 0.0
-    return sorted(groups, key=attrgetter("self_ms"), reverse=True)
+    groups: dict[Any, Group] = {}
+    for member in members:
+        if (key := key_of(member)) not in groups:
+            groups[key] = Group(dict(zip(columns, key if columns[1:] else [key], strict=True)))
+        groups[key].add(member)
+    whole = sum(each.total_ms for each in groups.values())
+    for each in groups.values():
+        each.percent = 100 * each.total_ms / whole if whole else 0.0
+    return sorted(groups.values(), key=attrgetter("total_ms"), reverse=True)
+
+
+def members_of(data: Recorded) -> list[Loop | Sample]:
+    """All of a profile's time, each millisecond once, and the work of helper threads."""
+    return [*data.loops, *(each for each in data.samples if each.kind not in ("op", "spinning"))]
+
+
+def totals(data: Recorded, by: str | Sequence[str]) -> list[Group]:
+    """The rows of a table: all time if the keys are places, and else that of ops."""
+    keys = keys_of(by)
+    if "native" in keys:
+        return group((each for each in data.samples if each.kind in ("native", "helper")), keys)
+    return group(members_of(data) if is_by_place(keys) else data.loops, keys)
+
+
+def joined(members: Iterable[Loop | Sample]) -> Group:
+    whole = Group({}, percent=100.0)
+    for member in members:
+        whole.add(member)
+    return whole
+
+
+def rest_of(groups: Sequence[Group]) -> Group:
+    """One row for those that a table leaves off."""
+    members: list[Loop | Sample] = [loop for each in groups for loop in each.loops]
+    rest = joined(members + [sample for each in groups for sample in each.samples])
+    rest.percent = sum(each.percent for each in groups)
+    return rest

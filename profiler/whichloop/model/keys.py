@@ -14,6 +14,8 @@ KEYS = {
     "expression": ("file", "line", "column", "expression"),
     "library_line": ("library_file", "library_line"),
     "function": ("file", "function"),
+    "call": ("call",),
+    "native": ("library", "symbol"),
     "region": ("region",),
     "thread": ("thread",),
     "process": ("process",),
@@ -25,7 +27,14 @@ def keys_of(by: str | Sequence[str]) -> list[str]:
     if not keys or not all(isinstance(key, str) and key in KEYS for key in keys):
         valid = ", ".join(map(repr, KEYS))
         raise ValueError(f"cannot group by {by!r}: use one of {valid}, or a list of them")
+    if "native" in keys and not is_by_place(keys):
+        raise ValueError(f"cannot group by {by!r}: 'native' is the compiled code outside ops")
     return [str(key) for key in keys]
+
+
+def is_by_place(keys: Sequence[object]) -> bool:
+    """Whether all time can be grouped by them, and not only that of ops."""
+    return "op" not in keys and "loop" not in keys
 
 
 def columns_of(by: str | Sequence[str]) -> list[str]:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections import Counter
+from collections.abc import Iterable
 
 from whichloop.model.data import Loop, Machine
 from whichloop.model.limits import SHORT_LOOP
+from whichloop.model.samples import Sample
 
 WIDTH = 100
 
@@ -65,4 +68,26 @@ def describe_machine(machine: Machine) -> str:
 
 
 def shorten(text: str, width: int) -> str:
-    return text if len(text) <= width else text[: width - 3] + "..."
+    """Cut from the middle: names and calls differ at both of their ends."""
+    if len(text) <= width:
+        return text
+    tail = (width - 3) // 2
+    return f"{text[: width - 3 - tail]}...{text[len(text) - tail :]}"
+
+
+def short_paths(files: Iterable[str | None]) -> dict[str, str]:
+    """Each file's name, with as many folders as tell it from the others of that name."""
+    short: dict[str, str] = {}
+    left, depth = {file: file.split(os.sep) for file in files if file}, 1
+    while left:
+        endings = {file: os.sep.join(parts[-depth:]) for file, parts in left.items()}
+        counts = Counter(endings.values())
+        short |= {file: ending for file, ending in endings.items() if counts[ending] == 1}
+        left, depth = {file: parts for file, parts in left.items() if file not in short}, depth + 1
+    return short
+
+
+def describe_native(sample: Sample, width: int = WIDTH) -> str:
+    """Its name, and what it ran as."""
+    ran = f", {sample.ran}" if sample.ran else ""
+    return shorten(sample.symbol or sample.library or "compiled code", width - len(ran)) + ran

@@ -10,8 +10,8 @@ from whichloop.model.data import Loop, Recorded
 from whichloop.model.files import FilePath, replacing
 from whichloop.model.keys import LOOP_COLUMNS
 from whichloop.model.text import describe_machine
+from whichloop.render.budget import budget
 from whichloop.render.lanes import lanes
-from whichloop.render.tables import budget
 
 _DETAILS = (*LOOP_COLUMNS[1:], "shapes", "file", "line", "function", "region")
 _json = json.JSONEncoder(separators=(",", ":")).encode

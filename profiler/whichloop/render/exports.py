@@ -13,6 +13,7 @@ class Export(NamedTuple):
 # The first ending that matches is taken.
 EXPORTS = {
     ".trace.json": Export("chrome", "a Chrome trace"),
+    ".speedscope.json": Export("speedscope", "stacks for speedscope"),
     ".json": Export("saved", "a saved profile"),
     ".html": Export("html", "a report"),
     ".csv": Export("spreadsheet", "a table", grouped=True),

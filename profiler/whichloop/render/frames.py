@@ -3,16 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any
 
 import pandas as pd
 
 from whichloop.analysis.comparison import Difference
 from whichloop.model.data import Recorded
-from whichloop.model.grouping import getter, group
-from whichloop.model.keys import LOOP_COLUMNS, columns_of, keys_of
+from whichloop.model.grouping import getter, totals
+from whichloop.model.keys import LOOP_COLUMNS, columns_of, is_by_place, keys_of
 
 _TOTALS = ("calls", "self_ms", "ms_per_call", "percent")
+_SAMPLED = ("native_ms", "python_ms", "waiting_ms", "helper_ms")
+_PLACE_TOTALS = ("native_ms", "python_ms", "waiting_ms", "total_ms", "helper_ms")
+_NATIVE_TOTALS = ("total_ms", "percent", "helper_ms")
 _LOOP_FIGURES = (
     *("shapes", "inner", "elements", "ns_per_element", "loop_ms", "buffer_ms", "dispatch_ms"),
     *("bytes_allocated", "page_faults", "blas_calls", "gflops", "errors"),
@@ -27,7 +31,7 @@ _DTYPES = {
         "Int64": "line column library_line page_faults",
         "bool": "buffered overlap",
         "float64": "self_ms ms_per_call percent inner ns_per_element loop_ms buffer_ms "
-        "dispatch_ms gflops",
+        "dispatch_ms gflops native_ms python_ms waiting_ms total_ms helper_ms",
     }.items()
     for column in columns.split()
 }
@@ -43,10 +47,16 @@ def _frame(columns: dict[str, list[Any]]) -> pd.DataFrame:
 
 
 def totals_frame(data: Recorded, by: str | Sequence[str]) -> pd.DataFrame:
-    groups = group(data.loops, by)
+    groups, keys = totals(data, by), keys_of(by)
     columns = {name: [each.key[name] for each in groups] for name in columns_of(by)}
-    columns |= {name: [getattr(each, name) for each in groups] for name in _TOTALS}
-    if "loop" in keys_of(by):
+    figures: tuple[str, ...] = _TOTALS + _PLACE_TOTALS * is_by_place(keys)
+    if "native" in keys:
+        columns["ran"] = [max(each.samples, key=attrgetter("ms")).ran for each in groups]
+        figures = _NATIVE_TOTALS
+    columns |= {name: [getattr(each, name) for each in groups] for name in figures}
+    if data.unsampled_ms is None:  # Without the sampler these are not known to be zero.
+        columns |= {name: [None] * len(groups) for name in _SAMPLED if name in columns}
+    if "loop" in keys:
         merged = [each.merged() for each in groups]
         columns |= {name: list(map(getter(name), merged)) for name in _LOOP_FIGURES}
     return _frame(columns)

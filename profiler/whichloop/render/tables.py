@@ -1,50 +1,60 @@
-"""A profile as text."""
+"""A profile's totals as a table of text."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from numbers import Integral
+from operator import attrgetter
 
 from tabulate import tabulate, tabulate_formats
 
+from whichloop.analysis.budget import mostly_in
 from whichloop.model.data import Loop, Recorded
-from whichloop.model.grouping import Group, group
-from whichloop.model.keys import keys_of
+from whichloop.model.grouping import Group, group, rest_of, totals
+from whichloop.model.keys import is_by_place, keys_of
 from whichloop.model.text import (
     WIDTH,
     describe_loop,
-    describe_machine,
+    describe_native,
     milliseconds,
-    place,
     printable,
+    short_paths,
     shorten,
 )
+from whichloop.render.budget import budget as budget
 
 SUMMARY_ROWS = 15
-_FIGURES = ("self ms", "ms/call", "calls", "%")
+_OP_FIGURES = ("self ms", "ms/call", "calls", "%")
+_PLACE_FIGURES = ("total ms", "%", "self ms", "native ms", "python ms", "waiting ms", "calls")
+_NATIVE_FIGURES = ("total ms", "%")
 
 
-def summary(data: Recorded) -> str:
-    """The time budget, the per-op table and its total."""
-    lines = [budget(data), describe_machine(data.machine)]
-    if data.loops:
-        lines += [totals_table(data, "op", SUMMARY_ROWS, "plain")]
-    lines += [f"Total OP Time: {milliseconds(data.op_ms)} ms"]
-    return "\n".join([*lines, *(f"Note: {printable(note)}" for note in data.notes)])
-
-
-def budget(data: Recorded) -> str:
-    """Where the wall time went. The three parts add up to it."""
-    in_ops = f"{milliseconds(data.busy_ms)} in ops"
-    if data.op_ms > 1.01 * data.busy_ms:
-        in_ops += f" ({milliseconds(data.op_ms)} over all threads)"
-    wall = "wall so far" if data.running else "wall"
-    if data.traces > 1:
-        wall += f" over {data.traces} traces"
-    return (
-        f"{milliseconds(data.wall_ms)} ms {wall}: {in_ops}, "
-        f"{milliseconds(data.tracer_ms)} tracing, {milliseconds(data.unattributed_ms)} unattributed"
-    ) + (f"; {data.left_out_ms:.0f} of imports left out" if data.left_out_ms >= 1 else "")
+def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, tablefmt: str) -> str:
+    keys = keys_of(by)
+    check_options(top, tablefmt)
+    groups = totals(data, keys)
+    shown, rest = groups[:top], groups[len(groups[:top]) :]
+    labels = list(dict.fromkeys("op" if key == "loop" else key for key in keys))
+    figures: tuple[str, ...] = _OP_FIGURES
+    if is_by_place(keys) and data.unsampled_ms is not None:
+        figures = _NATIVE_FIGURES if "native" in keys else _PLACE_FIGURES
+        figures += ("helper ms",) * any(each.helper_ms for each in groups)
+    files = files_of(shown)
+    rows = [
+        [*(label(each, key, files) for key in labels), *(figure(each, name) for name in figures)]
+        + [_remark(each, name) for name in _remarks(keys)]
+        for each in shown
+    ]
+    headers = [*(key.replace("_", " ") for key in labels), *figures, *_remarks(keys)]
+    if rest:
+        others = rest_of(rest)
+        cells = [f"({len(rest)} more)", *[""] * (len(labels) - 1)]
+        cells += [figure(others, name) for name in figures]
+        rows.append(cells + [""] * (len(headers) - len(cells)))
+    if keys == ["op"]:
+        _fit(rows, headers)
+    return text_table(rows, headers, tablefmt, right=figures)
 
 
 def check_options(top: int | None, tablefmt: str) -> None:
@@ -52,31 +62,6 @@ def check_options(top: int | None, tablefmt: str) -> None:
         raise ValueError(f"top must be a positive integer, or None for all rows, not {top!r}")
     if tablefmt not in tabulate_formats:
         raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {', '.join(tabulate_formats)}")
-
-
-def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, tablefmt: str) -> str:
-    keys = keys_of(by)
-    check_options(top, tablefmt)
-    groups = group(data.loops, keys)
-    shown = groups[:top]
-    rest = groups[len(shown) :]
-    labels = list(dict.fromkeys("op" if key == "loop" else key for key in keys))
-    rows = [
-        [*(_label(each.main, key) for key in labels), *_figures(each), _remark(each, keys)]
-        for each in shown
-    ]
-    if rest:
-        others = Group(
-            {},
-            [],
-            *(sum(getattr(g, name) for g in rest) for name in ("calls", "self_ms", "percent")),
-        )
-        rows += [[f"({len(rest)} more)", *[""] * (len(labels) - 1), *_figures(others), ""]]
-    last = "loop" if "loop" in keys else "main loop" if "op" in keys else "main op"
-    headers = [*(label.replace("_", " ") for label in labels), *_FIGURES, last]
-    if keys == ["op"]:
-        _fit(rows, headers)
-    return text_table(rows, headers, tablefmt, right=_FIGURES)
 
 
 def text_table(
@@ -92,32 +77,81 @@ def text_table(
     return tabulate(cells, headers, tablefmt, disable_numparse=True, colalign=align)
 
 
-def _label(loop: Loop, key: str) -> str:
-    match key:
-        case "line":
-            return place(loop.file, loop.line)
-        case "expression":
-            text = " ".join((loop.site.expression or "").split())
-            return f"{place(loop.file, loop.line)} {shorten(text, 40)}"
-        case "library_line":
-            return place(loop.library_site.file, loop.library_site.line)
-    value = getattr(loop, key)
+def files_of(groups: Sequence[Group]) -> dict[str, str]:
+    """Short names for the files that a table's rows are in."""
+    keys = ("file", "library_file")
+    return short_paths(each.key.get(key) for each in groups for key in keys)
+
+
+def label(row: Group, key: str, files: dict[str, str]) -> str:
+    member = row.first
+    if key in ("line", "expression", "library_line"):
+        site = member.library_site if key == "library_line" else member.site
+        where = f"{files[site.file]}:{site.line}" if site.file else "(no Python frame)"
+        text = " ".join((site.expression or "").split()) if key == "expression" else ""
+        return f"{where} {shorten(text, 60)}" if text else where
+    value = getattr(member, "symbol" if key == "native" else key)
     return "(none)" if value is None else value
 
 
-def _figures(each: Group) -> list[str]:
-    per_call = f"{each.ms_per_call:.4f}"
-    return [milliseconds(each.self_ms), per_call, str(each.calls), f"{each.percent:.2f}"]
+def figure(row: Group, name: str) -> str:
+    match name:
+        case "ms/call":
+            return "" if row.ms_per_call is None else f"{row.ms_per_call:.4f}"
+        case "calls":
+            return str(row.calls)
+        case "%":
+            return f"{row.percent:.2f}"
+    value = getattr(row, name.replace(" ", "_"))
+    return milliseconds(value) if value else "0"
 
 
-def _remark(each: Group, keys: list[str]) -> str:
-    if "loop" in keys:
-        loop = each.merged()
-        ran_elsewhere = loop.ran and loop.target
-        return describe_loop(loop) + (f", built for {loop.target}" if ran_elsewhere else "")
-    if "op" in keys:
-        return describe_loop(group(each.loops, "loop")[0].merged())
-    return group(each.loops, "op")[0].key["op"]
+def main_part(row: Group, width: int = WIDTH) -> str:
+    """What a place spent most of its time in."""
+    part = mostly_in(row)
+    if isinstance(part, Loop):
+        return fit_loop(f"{part.op}, {describe_loop(part)}".removesuffix(", "), width)
+    if part.kind == "waiting":
+        return "waiting for the GIL" if 2 * part.gil_ms > part.ms else "waiting"
+    if part.kind != "python":
+        return describe_native(part, width)
+    if part.call is None:
+        return "Python"
+    name = part.call
+    while len(f"Python, in {name}") > width and "." in name:
+        name = name.partition(".")[2]
+    return shorten(f"Python, in {name}", width)
+
+
+def fit_loop(text: str, width: int) -> str:
+    """Leave out what says least about a loop's speed, until its description fits."""
+    for needless in (r" contiguous", r" via [^,]*", r", built for [^,]*", r", [^,]* GFLOP/s"):
+        if len(text) > width:
+            text = re.sub(needless, "", text)
+    return shorten(text, width)
+
+
+def _remarks(keys: list[str]) -> list[str]:
+    source = ["source"] if {"line", "library_line"} & {*keys} and "expression" not in keys else []
+    if "native" in keys:
+        return [*source, "ran", "library"]
+    return [*source, "loop" if "loop" in keys else "main loop" if "op" in keys else "mostly in"]
+
+
+def _remark(row: Group, name: str) -> str:
+    match name:
+        case "source":
+            site = row.first.site if "line" in row.key else row.first.library_site
+            return shorten((site.source or "").strip(), 72)
+        case "loop":
+            loop = row.merged()
+            built = f", built for {loop.target}" if loop.ran and loop.target else ""
+            return describe_loop(loop) + built
+        case "main loop":
+            return describe_loop(group(row.loops, "loop")[0].merged())
+        case "mostly in":
+            return main_part(row)
+    return getattr(max(row.samples, key=attrgetter("ms")), name) or ""
 
 
 def _fit(rows: list[list[str]], headers: list[str]) -> None:
@@ -129,4 +163,4 @@ def _fit(rows: list[list[str]], headers: list[str]) -> None:
         for i, header in enumerate(headers[:-1])
     )
     for row in rows:
-        row[-1] = shorten(printable(row[-1]), WIDTH - used)
+        row[-1] = fit_loop(printable(row[-1]), WIDTH - used)

@@ -48,7 +48,7 @@ def totals(data: Recorded, by: str, top: int = MAX_ROWS) -> Table:
         [
             getattr(each.main, headers[0]) or "(none)",
             Figure(milliseconds(each.self_ms), each.self_ms),
-            Figure(f"{each.ms_per_call:.4f}", each.ms_per_call),
+            Figure(f"{each.ms_per_call:.4f}", each.ms_per_call or 0),
             Figure(f"{each.calls:,}", each.calls),
             Figure(f"{each.percent:.1f}", each.percent, each.percent),
             *_remarks(each, by),
