@@ -3,7 +3,7 @@
 PYTEST_DONT_REWRITE: pytest loads this package as a plugin, and it has no asserts to rewrite.
 """
 
-from importlib import import_module
+from whichloop.model.imports import load as _load
 
 __version__ = "0.1.0"
 
@@ -23,7 +23,7 @@ _MODULES = {
     "load": "profile",
     "load_ipython_extension": "frontends.notebook",
     "merge": "profile",
-    "region": "frontends.trace",
+    "region": "frontends.region",
     "targets": "frontends.targets",
     "trace": "frontends.trace",
 }
@@ -33,10 +33,10 @@ __all__ = sorted([*_MODULES, "kernels"])
 
 def __getattr__(name: str) -> object:
     if name == "kernels":
-        return import_module("whichloop.kernels")
+        return _load("whichloop.kernels")
     if name not in _MODULES:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f"whichloop.{_MODULES[name]}"), name)
+    value = globals()[name] = getattr(_load(f"whichloop.{_MODULES[name]}"), name)
     return value
 
 

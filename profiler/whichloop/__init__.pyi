@@ -8,8 +8,8 @@ from whichloop.frontends.compare import compare as compare
 from whichloop.frontends.explain import explain as explain
 from whichloop.frontends.explain import loops_of as loops_of
 from whichloop.frontends.features import features as features
+from whichloop.frontends.region import region as region
 from whichloop.frontends.targets import targets as targets
-from whichloop.frontends.trace import region as region
 from whichloop.frontends.trace import trace as trace
 from whichloop.model.data import Loop as Loop
 from whichloop.model.saving import ProfileError as ProfileError

@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 import functools
-import inspect
 import threading
 import time
-import types
-from collections.abc import Callable, Generator, Hashable, Iterable, Sequence
-from typing import Any, TextIO, TypeVar, overload
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import Any, TextIO, overload
 
 import numpy as np
 
 from whichloop import render
 from whichloop.frontends.trace import trace
+from whichloop.frontends.wrapping import Function, Step, hidden, name_of, wrap
 from whichloop.model.data import Loop, Machine
 from whichloop.profile import with_verdicts
 from whichloop.record.pause import paused
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FIRST_CALLS = 10  # are all observed
 _REST = 20  # times as long as observing took must pass before familiar arguments are observed again
@@ -47,12 +44,13 @@ class Report(list[Loop]):
         return render.explanation.explanation(self.name, self, shown, self.machine)
 
 
+@hidden
 def loops_of(function: Callable[..., object], /, *args: Any, **kwargs: Any) -> Report:
     """Call `function(*args, **kwargs)` once, and return the loops that it ran, in call order.
 
     The result is a list of `Loop` that prints as a report.
     """
-    report = Report(name=_name_of(function))
+    report = Report(name=name_of(function))
     _observe(functools.partial(function, *args, **kwargs), report, all_threads=False)
     return report
 
@@ -85,21 +83,15 @@ def explain(  # type: ignore[misc]
         return functools.partial(explain, **options)
     if isinstance(function, staticmethod | classmethod):
         return type(function)(explain(function.__func__, **options))
-    if inspect.isasyncgenfunction(function):
-        raise TypeError("explain cannot follow an async generator: decorate what it calls")
-    explainer = _Explainer(function, **options)
+    explainer = _Explainer(name_of(function), file, quiet, always, all_threads)
+    wrapper = explainer.wrapper = wrap(function, explainer)
+    wrapper.report = None
     for name in _UFUNC_METHODS if isinstance(function, np.ufunc) else ():
-        setattr(explainer.wrapper, name, explain(getattr(function, name), **options))
-    return explainer.wrapper
+        setattr(wrapper, name, explain(getattr(function, name), **options))
+    return wrapper
 
 
-def _name_of(function: object) -> str:
-    if not callable(function):
-        raise TypeError(f"expected a function, method or ufunc, not {type(function).__name__}")
-    name = getattr(function, "__qualname__", None) or getattr(function, "__name__", None)
-    return str(name or type(function).__name__).rpartition("<locals>.")[2]
-
-
+@hidden
 def _observe(call: Callable[[], Any], report: Report, all_threads: bool) -> Any:
     """Make the call, and add its loops to `report` even if it raises."""
     me = threading.current_thread().name
@@ -120,10 +112,12 @@ def _observe(call: Callable[[], Any], report: Report, all_threads: bool) -> Any:
 class _Explainer:
     """The memory of one decorated function."""
 
+    wrapper: Any
+
     def __init__(
-        self, function: Any, file: TextIO | None, quiet: bool, always: bool, all_threads: bool
+        self, name: str, file: TextIO | None, quiet: bool, always: bool, all_threads: bool
     ) -> None:
-        self._name = _name_of(function)
+        self._name = name
         self._file, self._quiet, self._always, self._all_threads = file, quiet, always, all_threads
         self._busy = threading.Lock()
         self._observed = 0
@@ -131,48 +125,23 @@ class _Explainer:
         self._familiar: set[Hashable] = set()
         self._printed: set[Hashable] = set()
 
-        def plain(*args: Any, **kwargs: Any) -> Any:
-            return self._run(function, args, kwargs, None)
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process starts afresh, and prints on its own stdout."""
+        options = self._name, None, self._quiet, self._always, self._all_threads
+        return _Explainer, options, {"wrapper": self.wrapper}
 
-        def generator(*args: Any, **kwargs: Any) -> Any:
-            return (yield from self._follow(function(*args, **kwargs), _kinds(args, kwargs)))
+    @hidden
+    def stepper(self, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Step:
+        so_far = _kinds(args, kwargs), Report(name=self._name)
+        return lambda resume, value: self.call(resume, (value,), {}, so_far)
 
-        async def coroutine(*args: Any, **kwargs: Any) -> Any:
-            steps: Any = self._follow(function(*args, **kwargs), _kinds(args, kwargs))
-            return await steps
-
-        wrapper: Any = plain
-        if inspect.isgeneratorfunction(function):
-            wrapper = generator
-        elif inspect.iscoroutinefunction(function):
-            wrapper = coroutine
-        copied = ("__dict__",) if inspect.isfunction(function) else ()
-        wrapper.__name__ = wrapper.__qualname__ = self._name  # for a callable that has none
-        functools.update_wrapper(wrapper, function, updated=copied)
-        self.wrapper = wrapper
-        self.wrapper.report = None
-
-    @types.coroutine
-    def _follow(self, steps: Any, kinds: Hashable) -> Generator[Any, Any, Any]:
-        """Observe a generator or coroutine only while it runs, not while its caller does."""
-        report = Report(name=self._name)
-        resume, value = steps.send, None
-        while True:
-            try:
-                item = self._run(resume, (value,), {}, (kinds, report))
-            except StopIteration as stop:
-                return stop.value
-            try:
-                resume, value = steps.send, (yield item)
-            except BaseException as error:
-                resume, value = steps.throw, error
-
-    def _run(
+    @hidden
+    def call(
         self,
         function: Callable[..., Any],
         args: tuple[Any, ...],
         kwargs: dict[str, Any],
-        so_far: tuple[Hashable, Report] | None,
+        so_far: tuple[Hashable, Report] | None = None,
     ) -> Any:
         kinds = so_far[0] if so_far else _kinds(args, kwargs)
         is_new = kinds not in self._familiar and len(self._familiar) < _MAX_FAMILIAR

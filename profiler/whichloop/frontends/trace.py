@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import ContextDecorator
 from functools import partial
 
 from whichloop import _recorder, resolve
@@ -23,13 +22,6 @@ def trace(
         beyond that are totalled in the "(overflow)" row.
     """
     return new_recording(_profile_of, observe, ring_size, max_rows)
-
-
-class region(_recorder.Region, ContextDecorator):
-    """`region(name)` labels the ops of a `with` block or a decorated function.
-
-    It holds in this thread or asyncio task. Nested regions are reported as "outer/inner".
-    """
 
 
 def _profile_of(recording: _recorder.Recording[Profile]) -> Profile:
