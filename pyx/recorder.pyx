@@ -2,18 +2,15 @@
 """The recorder: hooks that time NumPy's ops, and the totals and ring that they write to.
 
 It is one extension module, so that the C compiler can inline a whole traced call, in several
-parts. Each part uses only those above it. No hook runs Python bytecode: a signal handler, a thread
-switch or another profiler would see it.
+parts. Each part uses only those above it, and keeps its state in one struct or object. No hook
+runs Python bytecode: a signal handler, a thread switch or another profiler would see it.
 """
 
 cimport cython
 from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_New
 from libc.stdint cimport int64_t, intptr_t, uint16_t, uint32_t, uint64_t, uintptr_t
-from libc.stdlib cimport calloc, free
-from libc.string cimport memcpy, memset, strchr, strcmp, strstr
-from posix.mman cimport (
-    MAP_ANON, MAP_FAILED, MAP_PRIVATE, PROT_READ, PROT_WRITE, mmap, mprotect, munmap,
-)
+from libc.stdio cimport snprintf
+from libc.string cimport memcmp, memcpy, memset, strchr, strcmp, strlen, strrchr, strstr
 from posix.time cimport CLOCK_MONOTONIC, CLOCK_REALTIME, clock_gettime, timespec
 
 from whichloop.emit cimport Path
@@ -21,7 +18,6 @@ from whichloop.emit cimport Path
 import gc
 import sys
 import threading
-from _pickle import dumps, loads
 from contextvars import ContextVar
 
 include "recorder/externs.pxi"
@@ -29,23 +25,43 @@ include "recorder/externs.pxi"
 _import_array()
 _import_umath()
 
-include "recorder/patches.pxi"
-include "recorder/sites.pxi"
-include "recorder/calls.pxi"
-include "recorder/labels.pxi"
-include "recorder/operands.pxi"
-include "recorder/blas_threads.pxi"
-include "recorder/samples.pxi"
-include "recorder/ledger.pxi"
-include "recorder/memory.pxi"
-include "recorder/watch.pxi"
-include "recorder/finish.pxi"
-include "recorder/repeats.pxi"
-include "recorder/ufuncs.pxi"
-include "recorder/discovery.pxi"
-include "recorder/functions.pxi"
-include "recorder/indexing.pxi"
-include "recorder/blas.pxi"
-include "recorder/emit.pxi"
-include "recorder/calibration.pxi"
+# What depends on the CPU, the system or the interpreter's version.
+include "recorder/platform/externs.pxi"
+include "recorder/platform/arena.pxi"
+include "recorder/platform/libraries.pxi"
+
+# Putting functions in place of others, for tracing and for acceleration.
+include "recorder/patching/hooks.pxi"
+include "recorder/patching/targets.pxi"
+include "recorder/patching/layers.pxi"
+include "recorder/patching/patches.pxi"
+
+# From a call to a row and an event.
+include "recorder/core/sites.pxi"
+include "recorder/core/calls.pxi"
+include "recorder/core/labels.pxi"
+include "recorder/core/operands.pxi"
+include "recorder/core/keywords.pxi"
+include "recorder/core/typical.pxi"
+include "recorder/core/keys.pxi"
+include "recorder/core/totals.pxi"
+include "recorder/core/faults.pxi"
+include "recorder/core/watches.pxi"
+include "recorder/core/finish.pxi"
+include "recorder/core/repeats.pxi"
+
+# What is hooked.
+include "recorder/hooks/tracing.pxi"
+include "recorder/hooks/allocator.pxi"
+include "recorder/hooks/loops.pxi"
+include "recorder/hooks/ufuncs.pxi"
+include "recorder/hooks/discovery.pxi"
+include "recorder/hooks/functions.pxi"
+include "recorder/hooks/indexing.pxi"
+include "recorder/hooks/blas.pxi"
+include "recorder/hooks/blas_imports.pxi"
+include "recorder/hooks/emit.pxi"
+include "recorder/hooks/calibration.pxi"
+include "recorder/hooks/install.pxi"
+
 include "recorder/recording.pxi"

@@ -8,17 +8,25 @@ cdef extern from *:
         const char *symbol, *target, *branch, *size_path, *ran;
     } whichloop_path;
 
+    typedef struct whichloop_loop whichloop_loop;
+
     typedef struct {
         void (*declare)(const whichloop_path *);
         int (*begin)(const char *);
         void (*end)(int, PyObject *, PyObject *);
+        const int *tracing;
+        const whichloop_loop *(*loop_for)(PyObject *, PyObject *, void *);
+        int (*begin_loop)(const whichloop_loop *, const whichloop_path *, char **,
+                          const Py_ssize_t *, const Py_ssize_t *, Py_ssize_t);
+        void (*end_loop)(void);
+        void (*withdraw)(void);
     } whichloop_emit_api;
 
     static const whichloop_emit_api *whichloop_emit;
 
     static inline int whichloop_import_emit(void) {
         whichloop_emit = (const whichloop_emit_api *)PyCapsule_Import(
-            "whichloop._recorder.emit_api_1", 0);
+            "whichloop._recorder.emit_api_2", 0);
         return whichloop_emit ? 0 : -1;
     }
     #endif
@@ -40,3 +48,24 @@ cdef extern from *:
     # the GIL. `op` must live as long as the process; `operands` is a tuple of the call's arrays.
     int begin "whichloop_emit->begin"(const char *op) noexcept
     void end "whichloop_emit->end"(int token, tuple operands, object result) noexcept
+
+    # Whether any trace is running. While none is, the calls here can be skipped.
+    const bint tracing "(*whichloop_emit->tracing)"
+
+    # The rest is for code that takes a ufunc's call, or a method's, and runs a loop of its own.
+    ctypedef struct Loop "whichloop_loop"
+
+    # Stands for `function` working on `types`, NumPy's type number for each input and output. Get
+    # it once. It is NULL if the process has no hooks left, which begin_loop() accepts.
+    const Loop *loop_for "whichloop_emit->loop_for"(
+        object ufunc, bytes types, void *function) except? NULL
+
+    # Call it once, before the loop runs, with what NumPy would pass to the first inner call, and
+    # with the elements of all inner calls. If it returns true, call end_loop() after the last.
+    bint begin_loop "whichloop_emit->begin_loop"(
+        const Loop *loop, const Path *path, char **pointers, const Py_ssize_t *dimensions,
+        const Py_ssize_t *steps, Py_ssize_t elements) noexcept nogil
+    void end_loop "whichloop_emit->end_loop"() noexcept nogil
+
+    # Take back a path or a loop, before leaving the call to NumPy after all.
+    void withdraw "whichloop_emit->withdraw"() noexcept nogil

@@ -1,14 +1,13 @@
-# What the recorder uses from C, CPython and NumPy. Objects are bare pointers here, so that the
+# What the recorder uses from CPython and NumPy. Objects are bare pointers here, so that the
 # hooks count no references.
 
 cdef extern from "Python.h":
     ctypedef struct PyObject
     ctypedef int (*visitproc)(PyObject *, void *) noexcept
-    ctypedef int (*LibraryFilter "wl_library_filter")(const char *) noexcept
-    ctypedef void (*ImportVisitor "wl_import_visitor")(const char *, void **, int) noexcept
 
 cdef extern from "Python.h" nogil:
     ctypedef struct PyThreadState
+    ctypedef struct PyInterpreterState
     ctypedef struct PyCodeObject
     ctypedef struct PyMappingMethods:
         void *mp_subscript
@@ -17,7 +16,10 @@ cdef extern from "Python.h" nogil:
         const char *tp_name
         Py_ssize_t tp_basicsize
         void *tp_dealloc
+        Py_ssize_t tp_vectorcall_offset
+        unsigned long tp_flags
         void *tp_hash
+        void *tp_call
         PyMappingMethods *tp_as_mapping
         int (*tp_traverse)(PyObject *, visitproc, void *) noexcept
     ctypedef struct PyMethodDef:
@@ -38,24 +40,25 @@ cdef extern from "Python.h" nogil:
         PyObject *step
 
     enum: METH_O, METH_VARARGS, METH_FASTCALL, METH_KEYWORDS, METH_METHOD
+    enum: Py_TPFLAGS_HAVE_VECTORCALL
     PyObject *Py_None
+    PyObject *Py_True
     PyObject *Py_Ellipsis
     PyTypeObject PyCFunction_Type, PyMethodDescr_Type, PyWrapperDescr_Type
     PyTypeObject *Py_TYPE(PyObject *)
     Py_ssize_t Py_REFCNT(PyObject *)
     Py_ssize_t Py_SIZE(PyObject *)
     void Py_INCREF(PyObject *)
+    void Py_XINCREF(PyObject *)
     void Py_XDECREF(PyObject *)
     bint PyBool_Check(PyObject *)
     bint PyCode_Check(PyObject *)
     bint PyComplex_CheckExact(PyObject *)
     bint PyFloat_CheckExact(PyObject *)
-    bint PyFunction_Check(PyObject *)
-    bint PyModule_Check(PyObject *)
+    bint PyDict_CheckExact(PyObject *)
     bint PyType_Check(PyObject *)
     bint PyType_IsSubtype(PyTypeObject *, PyTypeObject *)
     bint PyDict_Next(PyObject *, Py_ssize_t *, PyObject **, PyObject **)
-    PyObject *PyModule_GetDict(PyObject *)
     bint PyList_CheckExact(PyObject *)
     bint PyLong_CheckExact(PyObject *)
     bint PySlice_Check(PyObject *)
@@ -68,6 +71,9 @@ cdef extern from "Python.h" nogil:
     Py_ssize_t PyObject_Hash(PyObject *)
     Py_ssize_t PyVectorcall_NARGS(size_t)
     Py_ssize_t PyUnicode_Tailmatch(PyObject *, PyObject *, Py_ssize_t, Py_ssize_t, int)
+    Py_ssize_t PyUnicode_GET_LENGTH(PyObject *)
+    int PyUnicode_Compare(PyObject *, PyObject *)
+    long long PyLong_AsLongLongAndOverflow(PyObject *, int *)
     int PySlice_Unpack(PyObject *, Py_ssize_t *, Py_ssize_t *, Py_ssize_t *)
     Py_ssize_t PySlice_AdjustIndices(Py_ssize_t, Py_ssize_t *, Py_ssize_t *, Py_ssize_t)
     int PyContextVar_Get(PyObject *, PyObject *, PyObject **)
@@ -79,7 +85,11 @@ cdef extern from "Python.h" nogil:
     int PyGC_Enable()
     PyThreadState *PyThreadState_Get()
     PyThreadState *PyGILState_GetThisThreadState()
+    PyThreadState *PyThreadState_Next(PyThreadState *)
+    PyInterpreterState *PyInterpreterState_Get()
+    PyThreadState *PyInterpreterState_ThreadHead(PyInterpreterState *)
     unsigned long PyThread_get_thread_ident()
+    unsigned long PyThread_get_thread_native_id()
 
 cdef extern from "numpy/arrayobject.h" nogil:
     ctypedef struct PyArrayObject
@@ -88,19 +98,26 @@ cdef extern from "numpy/arrayobject.h" nogil:
         char kind
         char byteorder
         PyTypeObject *typeobj
+    ctypedef struct PyArray_DTypeMeta:
+        int type_num
     ctypedef struct PyDataMemAllocator:
         void *malloc
         void *calloc
+        void *realloc
+        void *free
     ctypedef struct PyDataMem_Handler:
         PyDataMemAllocator allocator
 
-    enum: NPY_BOOL, NPY_CLONGDOUBLE, NPY_HALF, NPY_NTYPES_LEGACY
+    enum: NPY_BOOL, NPY_BYTE, NPY_ULONGLONG, NPY_CLONGDOUBLE, NPY_HALF, NPY_OBJECT
+    enum: NPY_NTYPES_LEGACY
     enum: NPY_ARRAY_ALIGNED, NPY_ARRAY_C_CONTIGUOUS, NPY_ARRAY_F_CONTIGUOUS, NPY_ARRAY_OWNDATA
     PyTypeObject PyArray_Type
     PyObject *PyDataMem_DefaultHandler
+    PyObject *python_int_dtype "((PyObject *)&PyArray_PyLongDType)"
     int _import_array() except -1
     bint PyArray_Check(PyObject *)
     bint PyArray_CheckExact(PyObject *)
+    bint PyArray_DescrCheck(PyObject *)
     bint PyArray_CheckAnyScalar(PyObject *)
     bint is_numpy_integer "WL_IS_NUMPY_INTEGER"(PyObject *)
     bint is_numpy_number "WL_IS_NUMPY_NUMBER"(PyObject *)
@@ -135,53 +152,10 @@ cdef extern from "numpy/ufuncobject.h" nogil:
         const char *name
         const char *types
         void *vectorcall
+        PyObject *_loops
 
     PyTypeObject PyUFunc_Type
     void **PyUFunc_API
     int _import_umath() except -1
     int PyUFunc_ReplaceLoopBySignature(
         PyUFuncObject *, PyUFuncGenericFunction, const int *, PyUFuncGenericFunction *)
-
-cdef extern from "recorder/machine.h" nogil:
-    ctypedef unsigned int pthread_key_t
-    int pthread_key_create(pthread_key_t *, void (*)(void *) noexcept nogil)
-    int pthread_setspecific(pthread_key_t, const void *)
-    int pthread_atfork(void *, void *, void (*)() noexcept nogil)
-    void *wl_thread
-    bint likely "wl_likely"(bint)
-    bint unlikely "wl_unlikely"(bint)
-    int64_t ticks "wl_ticks"()
-    uint64_t bit_length "wl_bit_length"(uint64_t)
-    void lock "wl_lock"(int *)
-    void unlock "wl_unlock"(int *)
-    void publish "wl_publish"(void **, void *)
-
-cdef extern from "recorder/stubs.h" nogil:
-    enum: WL_STUBS, WL_STUB_BYTES
-    ctypedef void *(*Function "wl_function")(void *, void *, void *, void *, void *) noexcept nogil
-    void *wl_hooks[WL_STUBS]
-    char *wl_narrow_stubs
-    char *wl_wide_stubs
-    void *wl_wide_handler
-    void *wl_wide_enter
-    void *wl_wide_leave
-
-cdef extern from "recorder/frames.h" nogil:
-    PyThreadState *wl_attached_state()
-    bint wl_frames_readable
-    void wl_check_frames()
-    void *wl_top_frame(PyThreadState *)
-    void *wl_current_instruction(PyThreadState *)
-    void *wl_frame_instruction(void *)
-    void *wl_frame_below(void *)
-    int wl_frame_offset(void *)
-    PyObject *wl_frame_code(void *)
-    PyObject *wl_code_file(PyObject *)
-    int wl_visit_frame(void *, visitproc, void *)
-
-cdef extern from "recorder/system.h" nogil:
-    int getpagesize()
-    int wl_prefer_huge_pages(void *, size_t)
-    int64_t wl_page_faults()
-    const char *wl_locate(void *, int *)
-    void wl_each_import(LibraryFilter, ImportVisitor)

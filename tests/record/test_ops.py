@@ -74,7 +74,7 @@ def test_the_list_names_real_functions():
     missing = {
         attribute
         for module, entries in OPS.items()
-        for holder, attribute, _, _ in entries
+        for holder, attribute, *_ in entries
         if not hasattr(getattr(sys.modules[module], holder or "", sys.modules[module]), attribute)
     }
     only_in_one_generator = {"integers", "multivariate_hypergeometric", "permuted"}

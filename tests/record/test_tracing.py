@@ -132,14 +132,15 @@ def test_the_ring_keeps_the_latest_calls_in_order():
     assert (events.start_ms + events.duration_ms).max() <= profile.wall_ms
 
 
-def test_rows_past_the_limit_go_to_a_visible_overflow_row():
+def test_rows_past_the_limit_are_still_totalled_by_op():
     with whichloop.trace(max_rows=3) as profile:
         for i in [*range(10), 0]:
             with whichloop.region(str(i)):
-                X + X
-    assert calls_in(profile) == {"add": 4, "(overflow)": 7}
+                X + X, X.sum()
+    assert calls_in(profile) == {"add": 11, "add.reduce": 11}
+    assert len(profile.loops) == 5
     assert "max_rows" in str(profile)
-    assert len(profile.events()) == 11
+    assert list(profile.events()["op"]) == ["add", "add.reduce"] * 11
 
 
 def test_a_later_trace_starts_empty():

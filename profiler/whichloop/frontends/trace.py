@@ -6,6 +6,7 @@ from functools import partial
 
 from whichloop import _recorder, resolve
 from whichloop.profile import Profile
+from whichloop.record.raw import read
 from whichloop.record.recording import new_recording
 from whichloop.resolve.pending import Resolved
 
@@ -29,5 +30,5 @@ def _profile_of(recording: _recorder.Recording[Profile]) -> Profile:
 
 
 def _read(recording: _recorder.Recording[Profile]) -> Resolved:
-    raw = recording.read()  # first, so that a snapshot's wall time leaves out the imports
+    raw = read(recording)  # first, so that a snapshot's wall time leaves out the imports
     return resolve.recording.resolve(raw)

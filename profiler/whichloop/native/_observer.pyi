@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-# The fields of naming.evidence.Observation, or the reason why nothing was seen.
+# The fields of native.evidence.Observation, or the reason why nothing was seen.
 _Seen = tuple[bytes, bool, tuple[int, int], bytes, bytes] | str
 
 SHORT_LOOP: int

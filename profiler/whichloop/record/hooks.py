@@ -47,18 +47,46 @@ _RANDOM = {
     Style.OPAQUE | Style.IN_PLACE: "shuffle",
 }
 
+# Positional parameters, by op and without `self`. The recorder keeps those whose names it knows.
+_PARAMETERS = {
+    **dict.fromkeys(("empty", "zeros"), "shape dtype order"),
+    **dict.fromkeys(("array", "asarray", "asanyarray", "ascontiguousarray"), "object dtype"),
+    **dict.fromkeys(("argmax", "argmin"), "axis out"),
+    **dict.fromkeys(("sort", "argsort"), "axis kind order"),
+    **dict.fromkeys(("partition", "argpartition"), "kth axis kind order"),
+    **dict.fromkeys(("copy", "flatten", "ravel"), "order"),
+    "empty_like": "prototype dtype order subok shape",
+    "concatenate": "arrays axis out",
+    "lexsort": "keys axis",
+    "copyto": "dst src casting where",
+    "correlate": "a v mode",
+    "bincount": "x weights minlength",
+    "take": "indices axis out mode",
+    "repeat": "repeats axis",
+    "compress": "condition axis out",
+    "searchsorted": "v side",
+    "astype": "dtype order casting subok copy",
+    "random.random": "size dtype out",
+    "random.standard_normal": "size dtype out",
+    "random.choice": "a size replace p axis",
+    **dict.fromkeys(("random.normal", "random.uniform", "random.integers"), "low high size"),
+}
+
+Entry = tuple[str | None, str, str, int, list[str]]
+
 
 def _entries(
     holder: str | None, table: dict[Style, str], prefix: str = "", common: Style = Style.PLAIN
-) -> list[tuple[str | None, str, str, int]]:
+) -> list[Entry]:
     return [
-        (holder, word.partition(":")[0], prefix + word.rpartition(":")[2], style | common)
+        (holder, word.partition(":")[0], op, style | common, _PARAMETERS.get(op, "").split())
         for style, words in table.items()
         for word in words.split()
+        for op in [prefix + word.rpartition(":")[2]]
     ]
 
 
-# By module: (class or None, attribute, op, style).
+# By module: (class or None, attribute, op, style, parameters).
 OPS = {
     "numpy._core._multiarray_umath": [
         *_entries(None, _FUNCTIONS),
@@ -66,6 +94,20 @@ OPS = {
     ],
     "numpy.random._generator": _entries("Generator", _RANDOM, "random."),
     "numpy.random.mtrand": _entries("RandomState", _RANDOM, "random."),
+}
+
+# NumPy's private ufuncs whose public name is not just theirs without the underscore.
+PUBLIC_NAMES = {
+    "_arg": "angle",
+    "_expandtabs_length": "expandtabs",
+    **{f"_{side}partition_index": f"strings.{side}partition" for side in ("", "r")},
+    **{f"_{side}partition": f"strings.{side}partition" for side in ("", "r")},
+    **{
+        f"_{side}strip_{what}": f"{side}strip"
+        for side in ("", "l", "r")
+        for what in ("chars", "whitespace")
+    },
+    "minimummaximum": "minmax",
 }
 
 # Modules whose gufuncs are reported under the public function that calls them.

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections import Counter
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from whichloop.model.data import EVENT, OVERFLOW, Loop, Recorded
-from whichloop.record.raw import RawRow, raw_row
+from whichloop.record.raw import RawRecording, RawRow
 from whichloop.resolve.loops import name_loop
 from whichloop.resolve.machine import this_machine
 from whichloop.resolve.origins import origin_of
@@ -19,40 +18,28 @@ from whichloop.resolve.pending import Pending, Resolved
 from whichloop.resolve.sites import Sites
 from whichloop.resolve.verdicts import add_verdict
 
-# The recorder's Event, with times in ticks.
-_RAW_EVENT = np.dtype(
-    [
-        ("row", "u4"),
-        *((name, "u2") for name in ("depth", "part")),
-        *((name, "i8") for name in ("start", "duration", "own", "elements", "inner_calls")),
-        ("writes", "u4"),
-        ("reads", "u4", (3,)),
-    ]
-)
 
-
-def resolve(raw: dict[str, Any]) -> Resolved:
-    ms_per_tick = raw["wall_ns"] / 1e6 / max(raw["wall_ticks"], 1)
-    rows, events, calls, tracer = _join_ledgers(raw)
+def resolve(raw: RawRecording) -> Resolved:
+    ms_per_tick = raw.ns_per_tick / 1e6
+    rows = raw.rows
     loops = [name_loop(row, ms_per_tick) for row in rows]
-    sites = Sites(raw["epoch"][0])
+    sites = Sites(raw.epoch_ns)
     _add_origins(rows, loops, sites)
-    pending = [_pending(row, loop, raw["observe"]) for row, loop in zip(rows, loops, strict=True)]
+    pending = [_pending(row, loop, raw.observe) for row, loop in zip(rows, loops, strict=True)]
 
-    wall_ms = raw["wall_ns"] / 1e6
-    epoch_ns, epoch_ticks = raw["epoch"]
-    tracer_ms = min((tracer + raw["aside"]) * ms_per_tick, wall_ms)
+    wall_ms = raw.wall_ns / 1e6
+    tracer_ms = min(raw.tracer * ms_per_tick, wall_ms)
     data = Recorded(
         machine=this_machine(),
         loops=loops,
-        events=_name_events(events, raw["started_ticks"], ms_per_tick * 1e6),
-        started_ns=epoch_ns + round((raw["started_ticks"] - epoch_ticks) * ms_per_tick * 1e6),
+        events=_name_events(raw.events, raw.started_ticks, raw.ns_per_tick),
+        started_ns=raw.epoch_ns + round((raw.started_ticks - raw.epoch_ticks) * raw.ns_per_tick),
         wall_ms=wall_ms,
-        busy_ms=min(_busy_ticks(rows, raw["overlap"]) * ms_per_tick, wall_ms - tracer_ms),
+        busy_ms=min(_busy_ticks(rows, raw.overlap) * ms_per_tick, wall_ms - tracer_ms),
         tracer_ms=tracer_ms,
-        dropped_events=calls - len(events),
-        running=raw["running"],
-        notes=_notes(raw, loops) + sites.notes,
+        dropped_events=raw.calls - len(raw.events),
+        running=raw.running,
+        notes=_notes(raw) + sites.notes,
         sources=sites.sources,
     )
     return Resolved(data, pending)
@@ -65,24 +52,6 @@ def _pending(row: RawRow, loop: Loop, observe: bool) -> Pending:
     return Pending(loop, portable, origin, replayable)
 
 
-def _join_ledgers(raw: dict[str, Any]) -> tuple[list[RawRow], NDArray[np.void], int, int]:
-    """Rows in order of first call, the latest events, and the totals of calls and tracer ticks."""
-    rows: list[RawRow] = []
-    rings = []
-    for ledger_rows, ring, _, _ in raw["ledgers"]:
-        rings.append(np.frombuffer(ring, _RAW_EVENT).copy())
-        rings[-1]["row"] += len(rows)
-        rows += map(raw_row, ledger_rows)
-    order = sorted((i for i, row in enumerate(rows) if row.calls), key=lambda i: rows[i].first)
-    numbers = np.zeros(len(rows), "u4")
-    numbers[order] = range(len(order))
-    events = np.concatenate(rings)
-    events = events[np.argsort(events["start"], kind="stable")[-raw["ring_size"] :]]
-    events["row"] = numbers[events["row"]]
-    calls, tracer = (sum(ledger[i] for ledger in raw["ledgers"]) for i in (2, 3))
-    return [rows[i] for i in order], events, calls, tracer
-
-
 def _add_origins(rows: list[RawRow], loops: list[Loop], sites: Sites) -> None:
     process = str(os.getpid())
     threads: dict[int, str] = {}
@@ -90,7 +59,9 @@ def _add_origins(rows: list[RawRow], loops: list[Loop], sites: Sites) -> None:
     for row, loop in zip(rows, loops, strict=True):
         loop.site, loop.library_site = sites.name(row.site), sites.name(row.library_site)
         loop.region, loop.process = row.region, process
-        if loop.op != OVERFLOW and row.thread not in threads:
+        if row.overflowed:
+            loop.kind = "overflow"
+        elif row.thread not in threads:
             name = row.thread_name or "native thread"
             namesakes[name] += 1
             threads[row.thread] = name if namesakes[name] == 1 else f"{name} #{namesakes[name]}"
@@ -119,14 +90,14 @@ def _name_events(raw: NDArray[np.void], started: int, ns_per_tick: float) -> NDA
     return events
 
 
-def _notes(raw: dict[str, Any], loops: list[Loop]) -> list[str]:
+def _notes(raw: RawRecording) -> list[str]:
     notes = []
-    if raw["running"]:
+    if raw.running:
         notes.append("the trace is still running; this is a snapshot")
-    if overflow := sum(loop.calls for loop in loops if loop.op == OVERFLOW):
+    if overflow := sum(row.calls for row in raw.rows if row.overflowed):
         notes.append(f"{overflow:,} calls are in {OVERFLOW}; trace(max_rows=...) makes more room")
-    if not raw["has_sites"]:
+    if not raw.has_sites:
         notes.append("this Python's frames are of an unknown layout, so calls have no lines")
-    if raw["out_of_hooks"]:
+    if raw.out_of_hooks:
         notes.append("this process has more ufuncs and loops than can be hooked; some are missing")
     return notes

@@ -3,6 +3,11 @@
 cdef enum:  # layouts
     CONTIGUOUS, STRIDED, REVERSED, BROADCAST
 
+cdef tuple layout_names = ("contiguous", "strided", "reversed", "broadcast")
+
+cdef enum:
+    LAYOUT_BITS = 2  # for each operand
+
 cdef enum:  # a dtype in one byte: NumPy's type number or one of these, then two flags
     OTHER_DTYPE = 40
     PYTHON_FLOAT, PYTHON_INT, NOT_AN_ARRAY
@@ -115,8 +120,13 @@ cdef inline uint64_t array_layouts(Operands *operands) noexcept nogil:
     cdef uint64_t layouts = 0
     cdef int i
     for i in range(operands.count):
-        layouts |= array_layout(operands.arrays[i]) << 2 * i
+        layouts |= array_layout(operands.arrays[i]) << LAYOUT_BITS * i
     return layouts
+
+
+cdef tuple name_layouts(uint64_t layouts):
+    return tuple([layout_names[layouts >> LAYOUT_BITS * i & (1 << LAYOUT_BITS) - 1]
+                  for i in range(MAX_OPERANDS)])
 
 
 cdef Extent extent_of(PyArrayObject *array) noexcept nogil:
@@ -170,8 +180,8 @@ cdef inline PyArrayObject *owner_of(PyArrayObject *array) noexcept nogil:
 cdef uint16_t generations[1 << 16]
 
 
-cdef inline uint32_t scramble(void *address) noexcept nogil:
-    return (<uint64_t>address * 0x9E3779B97F4A7C15ULL) >> 32
+cdef inline void count_block(void *block) noexcept nogil:
+    generations[scramble(block) >> 16] += 1
 
 
 cdef inline uint32_t block_of(PyArrayObject *array) noexcept nogil:

@@ -1,4 +1,4 @@
-# Bytes allocated and page faults.
+# The page faults of a call.
 
 cdef enum:
     # Reading the fault counter twice costs about as much as filling 32 kB. Smaller calls go
@@ -10,12 +10,16 @@ cdef enum:
 cdef uint16_t fault_counts[FAULT_SITES]  # by call site and size
 
 
+cdef void forget_fault_sites() noexcept nogil:
+    memset(fault_counts, 0, sizeof(fault_counts))
+
+
 cdef void decide_on_faults(Call *call, size_t size) noexcept nogil:
     cdef Site site = find_site(PyGILState_GetThisThreadState(), False)
     cdef uint16_t *count = &fault_counts[
         scramble(<char *>site.library_code + (site.offset << 20) + (site.library_offset << 8)
                  + bit_length(size)) % FAULT_SITES]
-    cdef uint32_t weight = 1 + min(count[0] // 4, ALWAYS_COUNTED // size)
+    cdef uint32_t weight = 1 + min(<size_t>count[0] // 4, ALWAYS_COUNTED // size)
     count[0] = min(count[0] + 1, 0xFFFF)
     call.faults_before = wl_page_faults() if draw(call.thread) % weight == 0 else -1
     call.fault_weight = <int64_t>weight if call.faults_before >= 0 else -1
@@ -32,30 +36,3 @@ cdef inline void count_faults(Call *call) noexcept nogil:
     if unlikely(call.fault_weight > 0):
         call.faults_before = max(wl_page_faults() - call.faults_before, 0)
         call.parent.faults_before += call.faults_before
-
-
-cdef inline void *note_allocation(void *block, size_t size) noexcept nogil:
-    cdef Call *call = current_call()
-    generations[scramble(block) >> 16] += 1
-    if call and block:
-        call.allocated += size
-        expect_faults(call, size)
-    return block
-
-
-cdef void *on_malloc(void *context, void *size, void *c, void *d, void *e,
-                     Hook *hook) noexcept nogil:
-    return note_allocation(hook.original(context, size, c, d, e), <size_t>size)
-
-
-cdef void *on_calloc(void *context, void *count, void *size, void *d, void *e,
-                     Hook *hook) noexcept nogil:
-    return note_allocation(hook.original(context, count, size, d, e), <size_t>count * <size_t>size)
-
-
-cdef int plan_allocator() except -1:
-    cdef PyDataMem_Handler *handler = <PyDataMem_Handler *>PyCapsule_GetPointer(
-        <object>PyDataMem_DefaultHandler, "mem_handler")
-    plan_hook(<void **>&handler.allocator.malloc, <void *>on_malloc, ("malloc",))
-    plan_hook(<void **>&handler.allocator.calloc, <void *>on_calloc, ("calloc",))
-    return 0

@@ -16,17 +16,24 @@ cdef struct Facts:
 
 cdef struct Repeat:
     Facts facts
-    uint32_t op, row
+    uint64_t op
+    Row *row
 
-cdef Repeat repeats[REPEATS]  # by instruction; forgotten whenever a trace starts or stops
+cdef struct Repeats:
+    bint enabled
+    Repeat last[REPEATS]  # by instruction
+
+cdef Repeats repeats
 
 
-cdef void forget_repeats() noexcept:
-    memset(repeats, 0, sizeof(repeats))
+cdef void reset_repeats() noexcept:
+    """A trace has started or stopped."""
+    memset(&repeats, 0, sizeof(repeats))
+    repeats.enabled = running.count == 1 and not running.observing
 
 
 cdef inline bint read_facts(Facts *facts, Call *call, Operands *operands, PyObject **args, int nin,
-                            Py_ssize_t count, PyObject *result) noexcept:
+                            Py_ssize_t count, uint64_t keywords, PyObject *result) noexcept:
     """Fills `operands` only as far as close_call() needs it."""
     cdef PyObject *item
     cdef PyArrayObject *array
@@ -47,6 +54,7 @@ cdef inline bint read_facts(Facts *facts, Call *call, Operands *operands, PyObje
         else:
             operands.arrays[i], facts.types[i] = NULL, <uintptr_t>Py_TYPE(item)
     facts.size_class = bit_length(call.elements) << 1 | (count > nin and outputs_overlap(operands))
+    facts.size_class ^= keywords
     facts.loop, facts.thread, facts.path = call.loop, call.thread.serial, call.path
     note_region(call.thread)
     facts.region = call.thread.region
@@ -55,17 +63,17 @@ cdef inline bint read_facts(Facts *facts, Call *call, Operands *operands, PyObje
 
 
 cdef inline Repeat *repeat_at(void *instruction) noexcept nogil:
-    return &repeats[<uintptr_t>instruction // 2 % REPEATS]
+    return &repeats.last[<uintptr_t>instruction // 2 % REPEATS]
 
 
-cdef inline bint post_repeat(Call *call, Outcome *outcome, PyObject **args, int nin,
-                             Py_ssize_t count, PyObject *result) noexcept:
+cdef inline bint add_repeat(Call *call, Outcome *outcome, PyObject **args, int nin,
+                            Py_ssize_t count, uint64_t keywords, PyObject *result) noexcept:
     """Finish the call if it repeats the last one from its place. A constant `nin` unrolls this."""
     cdef Facts now
     cdef Operands operands
     cdef Event event
     cdef int i
-    if unlikely(not read_facts(&now, call, &operands, args, nin, count, result)):
+    if unlikely(not read_facts(&now, call, &operands, args, nin, count, keywords, result)):
         return False
     cdef Repeat *last = repeat_at(now.instruction)
     if unlikely(now.instruction != last.facts.instruction or now.loop != last.facts.loop
@@ -76,21 +84,20 @@ cdef inline bint post_repeat(Call *call, Outcome *outcome, PyObject **args, int 
     for i in range(nin + 1):
         if unlikely(now.steps[i] != last.facts.steps[i] or now.types[i] != last.facts.types[i]):
             return False
-    cdef Ledger *ledger = ledgers[0]
-    if unlikely(wants_description(ledger, last.row, outcome.end - call.start)):
+    cdef Totals *totals = running.totals[0]
+    if unlikely(wants_description(last.row, outcome.end - call.start)):
         return False
     outcome.elements = call.elements
-    post(ledger, last.row, call, &event, close_call(&event, call, outcome, &operands))
+    add_call(totals, last.row, call, &event, close_call(&event, call, outcome, &operands))
     return True
 
 
-cdef void remember_call(uint32_t op, uint32_t row, Call *call, PyObject **args, int nin,
-                        Py_ssize_t count, PyObject *result) noexcept:
+cdef void remember_call(uint64_t op, Row *row, Call *call, PyObject **args, int nin,
+                        Py_ssize_t count, uint64_t keywords, PyObject *result) noexcept:
     """The call went to `row`, which keeps its code, and so its instruction, alive."""
     cdef Repeat repeat
     cdef Operands operands
-    if (patched and active_recordings == 1 and not observing
-            and is_in_user_code(PyThreadState_Get())
-            and read_facts(&repeat.facts, call, &operands, args, nin, count, result)):
+    if (repeats.enabled and is_in_user_code(PyThreadState_Get())
+            and read_facts(&repeat.facts, call, &operands, args, nin, count, keywords, result)):
         repeat.op, repeat.row = op, row
         repeat_at(repeat.facts.instruction)[0] = repeat

@@ -1,12 +1,17 @@
 # The calls that each thread has in flight.
 #
-# They live on the heap, not on the C stack, which a greenlet may swap out beneath us.
+# They live in the thread's arena, not on the C stack, which a greenlet may swap out beneath us.
 
 cdef enum:
     MAX_DIMENSIONS = 8
     MAX_STEPS = 24
     MAX_SAVED = 64  # values
     MAX_ITEM = 32  # bytes
+
+cdef enum:  # how a call reaches its inner loop
+    THROUGH_NUMPY
+    DIRECTLY  # it runs a loop of its own, and says so
+    AS_ROUTINE  # it is a BLAS call outside any other op
 
 cdef struct Thread
 
@@ -25,7 +30,7 @@ cdef struct Call:
     int64_t inner_calls, elements
     int64_t timed, timed_elements  # the inner calls that were timed
     int64_t allocated
-    bint is_routine  # a BLAS call outside any other op
+    int route
     int64_t fault_weight  # how many calls this one's page faults stand for; -1 if not counted
 
     int64_t faults_before
@@ -43,58 +48,61 @@ cdef struct Call:
 cdef struct Thread:
     Call *current
     uint64_t serial
+    uint64_t native_id  # the system's, as threading.get_native_id() gives it
     uint64_t region  # as last seen with the GIL held
     uint64_t random
     int paused
     int untimed  # short inner calls still to go before one is timed
     Call root
+    Arena arena  # holds this struct and its calls
 
 # How much of the threads' time in ops was concurrent.
 cdef struct Overlap:
     int64_t active, since, total
 
-cdef int active_recordings = 0
-cdef int observing = 0  # recordings with observe=True
-cdef Overlap overlap_with_gil, overlap_without_gil
-cdef int shared_lock = 0  # guards all that threads touch without the GIL
-cdef uint64_t threads_seen = 0
-cdef pthread_key_t thread_key
+cdef struct Threads:
+    int lock  # guards all that threads touch without the GIL
+    bint recorded  # whether any trace is running
+    Overlap with_gil, without_gil
+    int64_t tracer_ticks  # of TracerWork, over all traces
+    uint64_t seen
+    pthread_key_t key
+
+cdef Threads threads
 
 
 cdef void free_thread(void *thread) noexcept nogil:
     global wl_thread
-    cdef Call *call = (<Thread *>thread).root.child
-    cdef Call *child
+    cdef Arena arena = (<Thread *>thread).arena
     wl_thread = NULL
-    while call:
-        child = call.child
-        free(call)
-        call = child
-    free(thread)
+    release_arena(&arena)
 
 
 cdef void after_fork() noexcept nogil:
     """The other threads are gone, wherever they were."""
-    global shared_lock
-    shared_lock = 0
-    overlap_with_gil.active = wl_thread != NULL and (<Thread *>wl_thread).current.depth > 0
-    overlap_without_gil.active = 0
+    threads.lock = 0
+    threads.with_gil.active = wl_thread != NULL and (<Thread *>wl_thread).current.depth > 0
+    threads.without_gil.active = 0
+    if wl_thread:
+        (<Thread *>wl_thread).native_id = PyThread_get_thread_native_id()
 
 
-pthread_key_create(&thread_key, free_thread)
+pthread_key_create(&threads.key, free_thread)
 pthread_atfork(NULL, NULL, after_fork)
 
 
 cdef Thread *new_thread() noexcept nogil:
-    global threads_seen, wl_thread
-    cdef Thread *thread = <Thread *>calloc(1, sizeof(Thread))
+    global wl_thread
+    cdef Arena arena = Arena(NULL)
+    cdef Thread *thread = <Thread *>allocate(&arena, sizeof(Thread))
     if thread:
-        lock(&shared_lock)
-        threads_seen += 1
-        thread.serial = thread.random = threads_seen
-        unlock(&shared_lock)
+        lock(&threads.lock)
+        threads.seen += 1
+        thread.serial = thread.random = threads.seen
+        unlock(&threads.lock)
+        thread.arena, thread.native_id = arena, PyThread_get_thread_native_id()
         thread.current, thread.root.thread, thread.root.is_open = &thread.root, thread, True
-        pthread_setspecific(thread_key, thread)
+        pthread_setspecific(threads.key, thread)
         wl_thread = thread
     return thread
 
@@ -121,7 +129,7 @@ cdef inline void change_overlap(Overlap *overlap, int change, int64_t now) noexc
 
 
 cdef Call *new_call(Call *parent) noexcept nogil:
-    cdef Call *call = <Call *>calloc(1, sizeof(Call))
+    cdef Call *call = <Call *>allocate(&parent.thread.arena, sizeof(Call))
     if call:
         call.thread, call.parent, call.depth = parent.thread, parent, parent.depth + 1
         parent.child = call
@@ -130,7 +138,7 @@ cdef Call *new_call(Call *parent) noexcept nogil:
 
 cdef inline Call *push_call() noexcept nogil:
     """A cleared call, now this thread's current one; NULL if it is not to be recorded."""
-    cdef Thread *thread = this_thread() if active_recordings else NULL
+    cdef Thread *thread = this_thread() if threads.recorded else NULL
     if unlikely(not thread or thread.paused):
         return NULL
     cdef Call *call = thread.current.child
@@ -138,7 +146,7 @@ cdef inline Call *push_call() noexcept nogil:
         call = new_call(thread.current)
         if not call:
             return NULL
-    call.loop, call.blas, call.path, call.is_routine = NULL, NULL, NULL, False
+    call.loop, call.blas, call.path, call.route = NULL, NULL, NULL, THROUGH_NUMPY
     call.nested = call.inner_calls = call.elements = call.timed = call.timed_elements = 0
     call.allocated = call.fault_weight = 0
     thread.current, call.is_open = call, True
@@ -168,7 +176,7 @@ cdef class Pause:
 
 
 # Work beside the program's own must not raise into it, drop its exception or run its finalizers.
-cdef struct Aside:
+cdef struct TracerWork:
     PyObject *kind
     PyObject *value
     PyObject *traceback
@@ -176,25 +184,21 @@ cdef struct Aside:
     int64_t start
 
 
-cdef inline Aside step_aside() noexcept:
-    cdef Aside aside
-    aside.start = ticks()
-    PyErr_Fetch(&aside.kind, &aside.value, &aside.traceback)
-    aside.collecting = PyGC_Disable()
-    return aside
+cdef inline TracerWork begin_tracer_work() noexcept:
+    cdef TracerWork work
+    work.start = ticks()
+    PyErr_Fetch(&work.kind, &work.value, &work.traceback)
+    work.collecting = PyGC_Disable()
+    return work
 
 
-cdef int64_t aside_ticks = 0  # over all traces
-
-
-cdef inline void step_back(Aside *aside) noexcept:
-    global aside_ticks
-    if aside.collecting:
+cdef inline void end_tracer_work(TracerWork *work) noexcept:
+    if work.collecting:
         PyGC_Enable()
-    PyErr_Restore(aside.kind, aside.value, aside.traceback)
-    cdef int64_t spent = ticks() - aside.start
+    PyErr_Restore(work.kind, work.value, work.traceback)
+    cdef int64_t spent = ticks() - work.start
     cdef Call *call = current_call()
     if call or not (wl_thread and (<Thread *>wl_thread).paused):  # else it is no trace's time
-        aside_ticks += spent
+        threads.tracer_ticks += spent
     if call:
         call.nested += spent

@@ -1,8 +1,11 @@
 # The region and the thread that a call belongs to.
 
-cdef object open_regions = ContextVar("whichloop.open_regions", default=())
-cdef object region_variable = ContextVar("whichloop.region", default=None)  # their names, joined
-cdef PyObject *regions = NULL  # that variable, once a region has been used
+
+@cython.final
+cdef class Regions:
+    cdef object stack, name  # context variables: the open regions, and their names joined
+
+cdef Regions regions = None  # until a region is first used
 
 
 cdef class Region:
@@ -16,10 +19,16 @@ cdef class Region:
         self.name = str.__str__(name)
 
     def __enter__(self):
-        set_regions(open_regions.get() + (self,))
+        global regions
+        if regions is None:
+            stack = ContextVar("whichloop.open_regions", default=())
+            name = ContextVar("whichloop.region", default=None)
+            regions = Regions()
+            regions.stack, regions.name = stack, name
+        set_regions(regions.stack.get() + (self,))
 
     def __exit__(self, kind, value, traceback):
-        cdef tuple stack = open_regions.get()
+        cdef tuple stack = regions_open()
         cdef Py_ssize_t i
         for i in range(len(stack) - 1, -1, -1):
             if stack[i] is self:
@@ -27,11 +36,13 @@ cdef class Region:
                 break
 
 
+def regions_open():
+    return () if regions is None else regions.stack.get()
+
+
 cdef int set_regions(tuple stack) except -1:
-    global regions
-    regions = <PyObject *>region_variable
-    region_variable.set("/".join([(<Region>each).name for each in stack]) if stack else None)
-    open_regions.set(stack)
+    regions.name.set("/".join([(<Region>each).name for each in stack]) if stack else None)
+    regions.stack.set(stack)
     note_region(this_thread())
     return 0
 
@@ -39,9 +50,14 @@ cdef int set_regions(tuple stack) except -1:
 cdef inline void note_region(Thread *thread) noexcept nogil:
     """Needs the GIL, so a call that comes without it goes by the last note."""
     cdef PyObject *name = NULL
-    if unlikely(regions != NULL) and thread and PyContextVar_Get(regions, NULL, &name) == 0:
+    if unlikely(regions is not None) and thread and PyContextVar_Get(
+            <PyObject *>regions.name, NULL, &name) == 0:
         thread.region = 0 if name == Py_None else PyObject_Hash(name) | 1
         Py_XDECREF(name)
+
+
+cdef str region_name():
+    return None if regions is None else regions.name.get()
 
 
 cdef str thread_name():

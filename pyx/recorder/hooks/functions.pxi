@@ -1,8 +1,7 @@
 # Hooks on C functions and methods: NumPy's other ops, and the methods of ufuncs.
 #
 # The function pointer in the method's definition is patched, so that references taken earlier and
-# calls that the interpreter has specialised are seen too. CPython hashes a builtin by that pointer,
-# so the hash is hooked as well, to keep its value.
+# calls that the interpreter has specialised are seen too.
 
 cpdef enum Style:
     PLAIN = 0
@@ -15,25 +14,6 @@ cpdef enum Style:
     OPAQUE = 64  # the NumPy calls that it makes are its own work
     VIEW_IF_C_ORDER = 128
     VIEW_IF_ARRAY = 256
-
-cdef struct Arguments:
-    PyObject **items
-    Py_ssize_t positional, count  # `count` includes values given by keyword, where they are listed
-
-
-cdef inline Arguments unpack(int convention, void **second, void *third,
-                             void *fourth) noexcept nogil:
-    cdef Arguments arguments = Arguments(NULL, 0, 0)
-    if convention & METH_FASTCALL:
-        arguments = Arguments(<PyObject **>second[0], <Py_ssize_t>third, <Py_ssize_t>third)
-        if convention & METH_KEYWORDS and fourth:
-            arguments.count += Py_SIZE(<PyObject *>fourth)
-    elif convention & METH_VARARGS:
-        arguments.items = (<PyTupleObject *>second[0]).ob_item
-        arguments.positional = arguments.count = Py_SIZE(<PyObject *>second[0])
-    elif convention & METH_O:
-        arguments = Arguments(<PyObject **>second, 1, 1)
-    return arguments
 
 
 cdef inline bint is_plainly_a_view(int style, PyObject *owner, Arguments *arguments) noexcept nogil:
@@ -82,13 +62,13 @@ cdef void finish_function(Call *call, Outcome *outcome, int style, PyObject *own
         if PyUnicode_CheckExact(arguments.items[i]) and not outcome.text:
             outcome.text = arguments.items[i]
             operands.dtypes ^= PyObject_Hash(outcome.text)
-    outcome.layouts = array_layouts(&operands)
+    outcome.arguments, outcome.layouts = arguments, array_layouts(&operands)
     outcome.elements = largest(&operands, operands.inputs if style & SIZED_BY_RESULT else 0)
     finish_call(call, outcome, &operands)
 
 
 cdef PyObject *on_function(PyObject *owner, void *b, void *c, void *d, void *e, Hook *op) noexcept:
-    cdef Arguments arguments = unpack(op.convention, &b, c, d)
+    cdef Arguments arguments = unpack(op, &b, c, d)
     cdef int style = op.style
     cdef Call *call = NULL
     if not (style & (VIEW_IF_ARRAY | VIEW_IF_C_ORDER)
@@ -115,76 +95,42 @@ cdef PyObject *on_function(PyObject *owner, void *b, void *c, void *d, void *e, 
 
 cdef PyObject *on_ufunc_method(PyUFuncObject *ufunc, void *b, void *c, void *d, void *e,
                                Hook *method) noexcept:
-    cdef Hook *op = hook_behind(ufunc.vectorcall)
+    cdef Hook *op = tracing_hook(ufunc.vectorcall)
     if unlikely(not op):
-        op = adopt_aside(<PyObject *>ufunc)
+        op = adopt_in_hook(<PyObject *>ufunc)
     if op and unlikely(op.ready != ufunc or op.ready_loops != ufunc.ntypes):
         prepare_ufunc(ufunc, op)
     cdef Call *call = start_call(op) if op else NULL
     cdef PyObject *result = <PyObject *>method.original(ufunc, b, c, d, e)
     if not call:
         return result
-    cdef Outcome outcome = stop_clock(call, op.index | method.index << 16, not result)
-    cdef Arguments arguments = unpack(method.convention, &b, c, d)
+    cdef Outcome outcome = stop_clock(call, method_hooks(op, method), not result)
+    cdef Arguments arguments = unpack(method, &b, c, d)
+    outcome.arguments = &arguments
     finish_ufunc_method(call, &outcome, method.style, arguments.items, arguments.count, result)
     return result
 
 
 cdef PyObject *on_frompyfunc(void *a, void *b, void *c, void *d, void *e, Hook *hook) noexcept:
     cdef PyObject *ufunc = <PyObject *>hook.original(a, b, c, d, e)
-    adopt_aside(ufunc)
+    adopt_in_hook(ufunc)
     return ufunc
 
 
-cdef void *on_hash(PyCFunctionObject *function, void *b, void *c, void *d, void *e,
-                   Hook *hook) noexcept:
-    cdef PyCFunctionObject unpatched = function[0]
-    cdef PyMethodDef definition = function.m_ml[0]
-    definition.ml_meth = unhooked(definition.ml_meth)
-    unpatched.m_ml = &definition
-    return hook.original(&unpatched, b, c, d, e)
-
-
-cdef PyMethodDef *definition_of(function) except? NULL:
-    """The definition behind a builtin, a method descriptor or a Cython function; else NULL."""
-    cdef PyTypeObject *kind = Py_TYPE(<PyObject *>function)
-    cdef PyMethodDef *definition
-    cdef int sealed
-    if kind == &PyMethodDescr_Type:
-        return (<PyMethodDescrObject *>function).d_method
-    if kind == &PyCFunction_Type:
-        return (<PyCFunctionObject *>function).m_ml
-    if strstr(kind.tp_name, "cython_function_or_method"):
-        # This layout is private to Cython, so trust only a pointer that proves right.
-        definition = (<PyCFunctionObject *>function).m_ml
-        if <uintptr_t>&definition.ml_meth in patches:
-            return definition
-        if (wl_locate(definition, &sealed) and wl_locate(<void *>definition.ml_name, &sealed)
-                and strcmp(definition.ml_name, function.__name__.encode()) == 0):
-            return definition
-    return NULL
-
-
-cdef int plan_function(function, void *handler, tuple label, int style) except -1:
-    cdef PyMethodDef *definition = definition_of(function)
+cdef int plan_function(function, void *handler, label, int style=PLAIN, parameters=()) except -1:
+    cdef PyMethodDef *definition = definition_of(function, tracing.pointers)
     cdef Hook *hook
-    if definition and not definition.ml_flags & METH_METHOD:
-        hook = plan_hook(<void **>&definition.ml_meth, handler, label)
+    if (definition and not definition.ml_flags & METH_METHOD
+            and <uintptr_t>&definition.ml_meth not in tracing.pointers):
+        hook = hook_for(handler, unhooked(definition.ml_meth), label)
         if hook:
             hook.style, hook.convention = style, definition.ml_flags
+            name_parameters(hook, parameters)
+            tracing.add_method(definition, hook)
     return 0
 
 
-cdef int plan_slot(PyTypeObject *kind, void **where, str name, void *handler,
-                   tuple label) except -1:
-    """Hook a type's slot, and the special method that wraps it."""
-    wrapper = (<object>kind).__dict__.get(name)
-    if plan_hook(where, handler, label) and Py_TYPE(<PyObject *>wrapper) == &PyWrapperDescr_Type:
-        plan_hook(&(<PyWrapperDescrObject *>wrapper).d_wrapped, handler, label)
-    return 0
-
-
-cdef dict op_tables = {}  # by module: [(class or None, attribute, op, style)]
+cdef dict op_tables = {}  # by module: [(class or None, attribute, op, style, parameters)]
 
 
 def set_ops(dict tables):
@@ -198,21 +144,24 @@ cdef int plan_ops() except -1:
         module = sys.modules.get(name)
         if module is None:
             continue
-        for holder, attribute, op, style in table:
+        for holder, attribute, op, style, parameters in table:
             members = vars(module)
             if holder is not None:
                 members = vars(members.get(holder, object))
             if attribute in members:
-                plan_function(members[attribute], <void *>on_function, (op, "function", 0), style)
+                plan_function(members[attribute], <void *>on_function, op_label(op, "function"),
+                              style, parameters)
     return 0
 
 
-cdef int plan_functions() except -1:
-    plan_slot(&PyCFunction_Type, <void **>&PyCFunction_Type.tp_hash, "__hash__", <void *>on_hash,
-              ("hash",))
+cdef int plan_ufunc_methods() except -1:
     methods = (<object>&PyUFunc_Type).__dict__
-    for name, style in [("reduce", REDUCE), ("accumulate", REDUCE), ("reduceat", REDUCEAT),
-                        ("outer", OUTER), ("at", AT)]:
-        plan_function(methods[name], <void *>on_ufunc_method, (name,), style)
-    plan_function(sys.modules["numpy"].frompyfunc, <void *>on_frompyfunc, ("frompyfunc",), 0)
-    return 0
+    for name, style, parameters in [
+        ("reduce", REDUCE, "array axis dtype out keepdims initial where"),
+        ("accumulate", REDUCE, "array axis dtype out"),
+        ("reduceat", REDUCEAT, "array indices axis dtype out"),
+        ("outer", OUTER, "a b"),
+        ("at", AT, "array indices values"),
+    ]:
+        plan_function(methods[name], <void *>on_ufunc_method, name, style, parameters.split())
+    return plan_function(sys.modules["numpy"].frompyfunc, <void *>on_frompyfunc, None)

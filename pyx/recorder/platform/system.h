@@ -4,8 +4,7 @@
 #include <unistd.h>
 
 typedef int (*wl_library_filter)(const char *path);
-/* `sealed` says that `where` is read-only once its library has loaded. */
-typedef void (*wl_import_visitor)(const char *symbol, void **where, int sealed);
+typedef void (*wl_import_visitor)(const char *symbol, void **where);
 
 #if defined(__linux__) && !defined(WL_NO_LINUX)
 #include <link.h>
@@ -41,7 +40,8 @@ static int wl_find_place(struct dl_phdr_info *image, size_t size, void *wanted) 
     return 1;
 }
 
-/* The path of the loaded library that holds `address`, or NULL. */
+/* The path of the loaded library that holds `address`, or NULL. `sealed` says that the address
+ * is read-only once its library has loaded. */
 static const char *wl_locate(void *address, int *sealed) {
     wl_place place = {(uintptr_t)address, NULL, 0};
     if (address) dl_iterate_phdr(wl_find_place, &place);
@@ -67,8 +67,7 @@ static int wl_walk_imports(struct dl_phdr_info *image, size_t size, void *argume
             const ElfW(Sym) *symbol = (ElfW(Sym) *)WL_TAG(DT_SYMTAB) + ELF64_R_SYM(relocation->r_info);
             uintptr_t where = base + relocation->r_offset;
             if (symbol->st_name && symbol->st_shndx == SHN_UNDEF && !relocation->r_addend)
-                walk->visit((char *)WL_TAG(DT_STRTAB) + symbol->st_name, (void **)where,
-                            wl_sealed_in(image, where));
+                walk->visit((char *)WL_TAG(DT_STRTAB) + symbol->st_name, (void **)where);
         }
     }
     return 0;

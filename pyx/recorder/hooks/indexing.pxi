@@ -1,8 +1,5 @@
 # Hooks on array[index] and array[index] = value.
 
-cdef enum:  # kinds of index, as naming knows them
-    ITEM_OR_VIEW, SLICE, FANCY, MASK
-
 cdef struct Index:
     PyObject **items
     Py_ssize_t count
@@ -76,7 +73,7 @@ cdef inline void gather(Operands *operands, Outcome *outcome, PyObject *array,
     clear_operands(operands)
     add_operand(operands, array)
     add_arrays(operands, index.items, min(index.count, MAX_OPERANDS - 3), NULL)
-    outcome.flags |= max(index.kind, SLICE) << VARIANT_SHIFT
+    outcome.index_kind = max(index.kind, SLICE)
 
 
 cdef PyObject *on_getitem(PyObject *array, PyObject *key, void *c, void *d, void *e,
@@ -124,21 +121,5 @@ cdef int on_setitem(PyObject *array, PyObject *key, PyObject *value, void *d, vo
 
 
 cdef int plan_indexing() except -1:
-    cdef PyMappingMethods *slots = PyArray_Type.tp_as_mapping
-    plan_slot(&PyArray_Type, <void **>&slots.mp_subscript, "__getitem__", <void *>on_getitem,
-              ("getitem", "index", 0))
-    plan_slot(&PyArray_Type, <void **>&slots.mp_ass_subscript, "__setitem__", <void *>on_setitem,
-              ("setitem", "index", 0))
-    return 0
-
-
-cdef int follow_indexing(bint on) except -1:
-    """Give subclasses, also those defined during the trace, the slots that ndarray has now."""
-    cdef PyMappingMethods *slots = PyArray_Type.tp_as_mapping
-    cdef Patch patch
-    for where in (<uintptr_t>&slots.mp_subscript, <uintptr_t>&slots.mp_ass_subscript):
-        patch = patches.get(where)
-        if patch is not None:
-            retarget_subclasses(<type>&PyArray_Type, patch.original if on else patch.replacement,
-                                patch.replacement if on else patch.original)
-    return 0
+    return tracing.add_indexing(<void *>on_getitem, op_label("getitem", "index"),
+                                <void *>on_setitem, op_label("setitem", "index"), NULL)

@@ -11,21 +11,21 @@ cdef struct Site:
     PyObject *library_code
     uint32_t offset, library_offset
 
-# Path prefixes, as tuples of str.
-cdef PyObject *numpy_roots = NULL
-cdef PyObject *library_roots = NULL
+cdef struct Files:
+    PyObject *numpy_roots  # path prefixes, as a tuple of str
+    PyObject *library_roots
+    # Each entry owns a file name and has its kind in the low bits: one word, so that a thread
+    # without the GIL can read it.
+    uintptr_t kinds[FILE_CACHE]
 
-# Each entry owns a file name and has its kind in the low bits: one word, so that a thread without
-# the GIL can read it.
-cdef uintptr_t file_kinds[FILE_CACHE]
+cdef Files files
 
 
 def set_roots(tuple numpy, tuple library):
     """Say which paths are NumPy's and which are other libraries'. Call it once, before tracing."""
-    global numpy_roots, library_roots
-    numpy_roots, library_roots = <PyObject *>numpy, <PyObject *>library
-    Py_INCREF(numpy_roots)
-    Py_INCREF(library_roots)
+    files.numpy_roots, files.library_roots = <PyObject *>numpy, <PyObject *>library
+    Py_INCREF(files.numpy_roots)
+    Py_INCREF(files.library_roots)
     wl_check_frames()
 
 
@@ -38,8 +38,8 @@ cdef bint is_under(PyObject *file, PyObject *roots) noexcept nogil:
 
 
 cdef int classify_file(PyObject *file, uintptr_t *entry, bint has_gil) noexcept nogil:
-    cdef int kind = (NUMPY_FILE if is_under(file, numpy_roots)
-                     else LIBRARY_FILE if is_under(file, library_roots) else USER_FILE)
+    cdef int kind = (NUMPY_FILE if is_under(file, files.numpy_roots)
+                     else LIBRARY_FILE if is_under(file, files.library_roots) else USER_FILE)
     cdef PyObject *evicted = <PyObject *>(entry[0] & ~<uintptr_t>3)
     if has_gil and PyUnicode_CheckExact(file):
         Py_INCREF(file)
@@ -49,7 +49,7 @@ cdef int classify_file(PyObject *file, uintptr_t *entry, bint has_gil) noexcept 
 
 
 cdef inline int file_kind(PyObject *file, bint has_gil) noexcept nogil:
-    cdef uintptr_t *entry = &file_kinds[(<uintptr_t>file >> 4) % FILE_CACHE]
+    cdef uintptr_t *entry = &files.kinds[(<uintptr_t>file >> 4) % FILE_CACHE]
     cdef uintptr_t kind = entry[0] ^ <uintptr_t>file
     return classify_file(file, entry, has_gil) if unlikely(kind > 3) else <int>kind
 

@@ -1,0 +1,161 @@
+# Start and finish a call: time it, take the tracer's cost out, and add it to every trace.
+
+cdef enum:
+    MAX_OBSERVATIONS = 16  # for each row
+    DESCRIBE_GAP = 2_000_000  # ticks, some hundreds of times what describing a call costs
+    # Without a hook on a ufunc's loop the observer sees the whole call. From this many elements
+    # on, that is mostly the loop.
+    OUTLASTS_DISPATCH = 1 << 18
+    COST_SCALE = 16  # `per_inner_call` is in ticks / COST_SCALE
+
+# The tracer's own cost in ticks, from calibration.
+cdef struct Costs:
+    int64_t inside, outside  # of a call's two clock reads
+    int64_t per_inner_call
+    int64_t clock
+    bint is_measured
+
+cdef Costs costs
+
+
+cdef inline Call *start_call(Hook *op) noexcept nogil:
+    """Needs the GIL. The caller must go on to stop_clock(), then finish_call() or drop_call()."""
+    cdef Call *call = push_call()
+    if call:
+        call.start = ticks()
+        if call.depth == 1:
+            change_overlap(&threads.with_gil, 1, call.start)
+        if unlikely(running.observing):
+            watch_begin(call, op)
+    return call
+
+
+cdef inline Outcome stop_clock(Call *call, uint64_t hooks, bint failed) noexcept nogil:
+    cdef Outcome outcome = Outcome(
+        hooks, 0, FAILED if failed else 0, ITEM_OR_VIEW, ticks(), 0, NULL, NULL, False, False)
+    if unlikely(running.observing | watches.open):
+        outcome.observed = watch_end(call)
+        outcome.end = ticks()
+    count_faults(call)
+    pop_call(call)
+    return outcome
+
+
+cdef inline void drop_call(Call *call, Outcome *outcome) noexcept nogil:
+    """It was no op after all. Its time goes back to whatever made the call."""
+    if call.depth == 1:
+        change_overlap(&threads.with_gil, -1, outcome.end)
+    call.parent.nested += call.nested
+
+
+cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexcept nogil:
+    """Returns the ticks that tracing this call cost."""
+    event.depth, event.start = call.depth - 1, call.start
+    event.duration = max(outcome.end - call.start, 0)
+    event.elements, event.inner_calls = outcome.elements, call.inner_calls
+    cdef int64_t gross = max(event.duration - call.nested, 0)
+    cdef int64_t hooked_calls = 1 if call.route == DIRECTLY else call.inner_calls
+    cdef int64_t inside = costs.inside + <int64_t>(
+        <uint64_t>(hooked_calls * costs.per_inner_call) // COST_SCALE)
+    event.own = max(gross - inside, 1)
+    call.parent.nested += event.duration + costs.outside
+    return gross - event.own + costs.outside
+
+
+cdef Row *describe(Totals *totals, Row *row, Key key, Call *call, Outcome outcome,
+                   Operands operands, int64_t own) noexcept:
+    """Make the key's row if it is NULL and there is room, and keep this call as its typical one.
+
+    A row is described anew each time that its total doubles. So the typical call is drawn by time
+    spent, at a cost that grows with the logarithm of the number of calls.
+    The structs come by value, so that the usual path can keep them in registers.
+    """
+    cdef TracerWork work = begin_tracer_work()
+    cdef TypicalCall *typical = draft_typical(
+        call, &operands, outcome.arguments, outcome.text, outcome.with_values)
+    cdef bint is_new = not row
+    lock(&threads.lock)
+    if is_new and not is_full(totals):
+        row = add_row(totals, &key, call)
+    if row:
+        set_typical(totals, row, typical)
+        row.describe_at = 2 * (row.own + own) + DESCRIBE_GAP
+    unlock(&threads.lock)
+    if row and is_new:
+        label_row(row)
+        call.thread.untimed = 0
+    end_tracer_work(&work)
+    return row
+
+
+cdef void label_row(Row *row) noexcept:
+    region, name = region_name(), thread_name()
+    row.region, row.thread_name = <PyObject *>region, <PyObject *>name
+    Py_INCREF(row.region)
+    Py_INCREF(row.thread_name)
+
+
+cdef void keep_observation(Row *row, Outcome outcome, Call *call) noexcept:
+    cdef TracerWork work = begin_tracer_work()
+    cdef Hook *op = hook_in(&row.key, OP_BIT)
+    if not row.observations:
+        observations = []
+        row.observations = <PyObject *>observations
+        Py_INCREF(row.observations)
+    if len(<list>row.observations) < MAX_OBSERVATIONS:
+        seen = observer.result()
+        if op and op.ready and not call.loop and outcome.elements < OUTLASTS_DISPATCH:
+            seen = "its loop is not hooked, and so short a call is mostly NumPy's dispatch"
+        (<list>row.observations).append(seen)
+    end_tracer_work(&work)
+
+
+cdef inline bint wants_description(Row *row, int64_t own) noexcept nogil:
+    return row.own + own > row.describe_at
+
+
+cdef inline int64_t close_call(Event *event, Call *call, Outcome *outcome,
+                               Operands *operands) noexcept nogil:
+    """fill_event(), and the memory that the call read and wrote. Needs the GIL."""
+    cdef uintptr_t starts = 0
+    cdef int i
+    if call.depth == 1:
+        change_overlap(&threads.with_gil, -1, outcome.end)
+    event.reads[0] = event.reads[1] = event.reads[2] = 0
+    for i in range(operands.inputs):
+        if operands.arrays[i]:
+            starts += <uintptr_t>PyArray_BYTES(operands.arrays[i])
+            if not event.reads[0]:
+                event.reads[0] = block_of(operands.arrays[i])
+            elif not event.reads[1]:
+                event.reads[1] = block_of(operands.arrays[i])
+            elif not event.reads[2]:
+                event.reads[2] = block_of(operands.arrays[i])
+    event.part = scramble(<void *>starts) >> 16
+    i = operands.inputs
+    event.writes = block_of(operands.arrays[i]) if i < operands.count else 0
+    return fill_event(event, call, outcome)
+
+
+cdef inline Row *finish_call(Call *call, Outcome *outcome, Operands *operands) noexcept:
+    """Returns the call's row in the last trace; NULL if it has none of its own there."""
+    cdef Site site = find_site(PyThreadState_Get(), True)
+    note_region(call.thread)
+    cdef uint64_t keywords = hash_keywords(outcome.arguments) if outcome.arguments else 0
+    cdef Key key = key_of(call, outcome, &site, operands.dtypes ^ keywords)
+    cdef Event event
+    cdef int64_t tracer = close_call(&event, call, outcome, operands)
+    cdef Totals *totals
+    cdef Row *row = NULL
+    cdef int i
+    for i in range(running.count):
+        totals = running.totals[i]
+        if unlikely(call.start < totals.started):
+            continue
+        row = find_row(totals, &key)
+        if unlikely(wants_description(row, event.own) if row else not is_full(totals)):
+            row = describe(totals, row, key, call, outcome[0], operands[0], event.own)
+        if unlikely(outcome.observed) and row:
+            keep_observation(row, outcome[0], call)
+        add_call(totals, row if row else overflow_row(totals, key, call), call, &event, tracer)
+    return row

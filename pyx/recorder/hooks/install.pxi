@@ -1,0 +1,41 @@
+# Applying and undoing all of the tracing hooks.
+
+cdef int hook_new_modules() except -1:
+    plan_ops()
+    return plan_blas()
+
+
+cdef PyObject *on_import(void *a, void *b, void *c, void *d, void *e, Hook *hook) noexcept:
+    """An extension module has run."""
+    cdef PyObject *result = <PyObject *>hook.original(a, b, c, d, e)
+    cdef TracerWork work
+    if tracing.applied and result:
+        work = begin_tracer_work()
+        try:
+            hook_new_modules()
+        except MemoryError:
+            pass  # The module goes untraced.
+        end_tracer_work(&work)
+    return result
+
+
+cdef int hook_everything() except -1:
+    check_ufunc_layout()
+    if not costs.is_measured:
+        plan_ufunc_methods()
+        plan_indexing()
+        plan_allocator()
+        plan_ufunc_lifetimes()
+        plan_function(sys.modules["_imp"].exec_dynamic, <void *>on_import, None)
+        calibrate()
+    hook_new_modules()
+    forget_fault_sites()
+    tracing.resume()
+    return find_ufuncs()
+
+
+cdef int unhook_everything() except -1:
+    if tracing.applied:
+        tracing.suspend()
+        release_ufuncs()
+    return 0
