@@ -74,3 +74,35 @@ def test_a_vectorized_function_dies_when_it_would_untraced():
         del function
         assert alive() is None
     assert "function (vectorized)" in {loop.op for loop in profile.loops}
+
+
+@pytest.mark.parametrize("collect", [False, True])
+def test_a_ufunc_made_between_traces_is_found_wherever_it_is_kept(run_python, collect):
+    program = f"""
+        import ctypes, gc, numpy as np, whichloop
+        from numpy._core._multiarray_umath import _UFUNC_API
+        get = ctypes.PYFUNCTYPE(ctypes.POINTER(ctypes.c_void_p), ctypes.py_object, ctypes.c_char_p)
+        api = get(("PyCapsule_GetPointer", ctypes.pythonapi))(_UFUNC_API, None)
+        make = ctypes.PYFUNCTYPE(
+            ctypes.py_object, *[ctypes.c_void_p] * 3, *[ctypes.c_int] * 4,
+            *[ctypes.c_char_p] * 2, ctypes.c_int,
+        )(api[1])
+        idle = ctypes.CFUNCTYPE(None)(lambda: None)
+        loops, types, name = (type(idle) * 1)(idle), bytes([12, 12]), b"late"
+        deep, x = [[[[[[]]]]]], np.ones(3)
+        gc.collect()
+        with whichloop.trace():
+            pass
+        deep[0][0][0][0][0].append(make(loops, None, types, 1, 1, 1, -1, name, None, 0))
+        if {collect}:
+            gc.collect()
+        flags = np.ufunc.__flags__
+        with whichloop.trace() as profile:
+            deep[0][0][0][0][0][0](x)
+            for _ in range(2 * len(gc.get_objects())):
+                np.sin(x)
+            assert np.ufunc.__flags__ == flags  # It has searched again.
+            deep[0][0][0][0][0][0](x)
+        print(sum(loop.calls for loop in profile.loops if loop.op == "late"))
+    """
+    assert run_python(program).split() == ["2"]

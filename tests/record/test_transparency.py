@@ -239,3 +239,26 @@ def test_another_tools_loop_patch_survives(when):
     assert tool.entries == (4 if when == "before" else 3)
     assert (calls_in(first)["cbrt"], second.loops[0].elements) == (2, 600)
     np.testing.assert_array_equal(result, expected)
+
+
+@pytest.mark.skipif(not hasattr(ctypes.CDLL(None), "mallinfo2"), reason="needs glibc")
+def test_recording_takes_nothing_from_the_programs_heap(run_python):
+    program = """
+        import ctypes, numpy as np, whichloop
+        class Info(ctypes.Structure):
+            _fields_ = [("words", ctypes.c_size_t * 10)]
+        info = ctypes.CDLL(None).mallinfo2
+        info.restype = Info
+        x, regions = np.ones(999), [whichloop.region(str(i)) for i in range(300)]
+        def work():
+            before = info().words[7]  # bytes in use
+            for region in regions:
+                with region:
+                    np.sin(x).sum(), x @ x, x[x > 0]
+            return info().words[7] - before
+        for _ in range(3):
+            work()
+        with whichloop.trace():
+            print(work())
+    """
+    assert run_python(program).split() == ["0"]

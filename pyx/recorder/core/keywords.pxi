@@ -70,6 +70,11 @@ cdef inline int keyword_of(PyObject *name, int last) noexcept:
     return IGNORED
 
 
+cdef inline bint is_only_out(PyObject *names) noexcept:
+    return Py_SIZE(names) == 1 and (
+        PyTuple_GET_ITEM(names, 0) == PyTuple_GET_ITEM(<PyObject *>keyword_names, OUT))
+
+
 cdef bint read_integer(PyObject *item, int64_t *value) noexcept:
     """Runs no __index__ of the program's, and leaves a pending exception alone."""
     cdef int overflow = 0

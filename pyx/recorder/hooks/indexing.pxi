@@ -32,11 +32,26 @@ cdef inline Index read_index(PyObject **index) noexcept nogil:
     return result
 
 
+cdef inline bint read_bound(PyObject *bound, Py_ssize_t default, Py_ssize_t length,
+                            Py_ssize_t *value) noexcept nogil:
+    """For None and Python's ints, at a fraction of what PySlice_Unpack costs."""
+    cdef int overflow = 0
+    value[0] = default
+    if PyLong_CheckExact(bound):
+        value[0] = PyLong_AsLongLongAndOverflow(bound, &overflow)
+        value[0] = max(value[0] + length, 0) if value[0] < 0 else min(value[0], length)
+        return not overflow
+    return bound == Py_None
+
+
 cdef Py_ssize_t slice_length(PyObject *item, Py_ssize_t length) noexcept nogil:
     cdef PySliceObject *bounds = <PySliceObject *>item
     cdef Py_ssize_t start, stop, step
     if bounds.start == bounds.stop == bounds.step == Py_None:
         return length
+    if (bounds.step == Py_None and read_bound(bounds.start, 0, length, &start)
+            and read_bound(bounds.stop, length, length, &stop)):
+        return max(stop - start, 0)
     if not (is_plain(bounds.start) and is_plain(bounds.stop) and is_plain(bounds.step)):
         return length  # Asking would run the program's __index__ a second time.
     if PySlice_Unpack(item, &start, &stop, &step) < 0:
@@ -50,6 +65,8 @@ cdef Py_ssize_t selected(PyArrayObject *array, Index *index) noexcept nogil:
     cdef Py_ssize_t i, size = 1
     cdef int axis = 0, ndim = PyArray_NDIM(array), implied = ndim
     cdef PyObject *item
+    if ndim == index.count == 1 and PySlice_Check(index.items[0]):
+        return slice_length(index.items[0], PyArray_DIMS(array)[0])
     for i in range(index.count):
         implied -= PySlice_Check(index.items[i]) or kind_of_item(index.items[i]) == ITEM_OR_VIEW
     if implied < 0:

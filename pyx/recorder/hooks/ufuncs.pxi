@@ -104,7 +104,7 @@ cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, Py
     cdef bint is_usual = (likely(call.loop != NULL and result != NULL) and not call.loop.style
                           and nin + 1 == call.loop.nargs)
     cdef uint64_t keywords = 0
-    if kwnames:
+    if kwnames and unlikely(not is_only_out(kwnames)):
         keywords = hash_ufunc_keywords(Arguments(args, given, count, kwnames, op))
     if likely(is_usual) and (
             add_repeat(call, &outcome, args, 2, count, keywords, result) if nin == 2
