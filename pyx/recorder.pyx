@@ -28,6 +28,7 @@ _import_umath()
 # What depends on the CPU, the system or the interpreter's version.
 include "recorder/platform/externs.pxi"
 include "recorder/platform/arena.pxi"
+include "recorder/platform/heap.pxi"
 include "recorder/platform/libraries.pxi"
 
 # Putting functions in place of others, for tracing and for acceleration.

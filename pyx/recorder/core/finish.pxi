@@ -141,8 +141,7 @@ cdef inline Row *finish_call(Call *call, Outcome *outcome, Operands *operands) n
     """Returns the call's row in the last trace; NULL if it has none of its own there."""
     cdef Site site = find_site(PyThreadState_Get(), True)
     note_region(call.thread)
-    cdef uint64_t keywords = hash_keywords(outcome.arguments) if outcome.arguments else 0
-    cdef Key key = key_of(call, outcome, &site, operands.dtypes ^ keywords)
+    cdef Key key = key_of(call, outcome, &site, operands.dtypes)
     cdef Event event
     cdef int64_t tracer = close_call(&event, call, outcome, operands)
     cdef Totals *totals
@@ -157,5 +156,6 @@ cdef inline Row *finish_call(Call *call, Outcome *outcome, Operands *operands) n
             row = describe(totals, row, key, call, outcome[0], operands[0], event.own)
         if unlikely(outcome.observed) and row:
             keep_observation(row, outcome[0], call)
-        add_call(totals, row if row else overflow_row(totals, key, call), call, &event, tracer)
+        add_call(totals, row if likely(row != NULL) else overflow_row(totals, key, call), call,
+                 &event, tracer)
     return row

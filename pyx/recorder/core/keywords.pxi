@@ -122,19 +122,25 @@ cdef inline uint64_t hash_argument(int keyword, PyObject *value) noexcept:
     return (1 if value == Py_None else hash_axes(value)) * 0xA0761D6478BD642FULL
 
 
-cdef inline uint64_t hash_keywords(Arguments *arguments) noexcept:
-    """Differs between calls that differ in their axes, or in having a mask."""
+cdef uint64_t hash_named(Arguments *arguments) noexcept:
     cdef uint64_t mixed = 0
-    cdef Py_ssize_t at = 0, named = min(arguments.positional, <Py_ssize_t>MAX_OPERANDS)
+    cdef Py_ssize_t at = 0
     cdef PyObject *name
     cdef PyObject *value
     cdef int keyword
-    if arguments.op.axis_at < named:
-        mixed = hash_argument(AXIS, arguments.items[arguments.op.axis_at])
-    if arguments.op.where_at < named:
-        mixed ^= hash_argument(WHERE, arguments.items[arguments.op.where_at])
-    while arguments.keywords and next_keyword(arguments, &at, &name, &value):
+    while next_keyword(arguments, &at, &name, &value):
         keyword = keyword_of(name, WHERE)
         if keyword != IGNORED:
             mixed ^= hash_argument(keyword, value)
+    return mixed
+
+
+cdef inline uint64_t hash_keywords(Arguments *arguments) noexcept:
+    """Differs between calls that differ in their axes, or in having a mask."""
+    cdef uint64_t mixed = hash_named(arguments) if unlikely(arguments.keywords != NULL) else 0
+    cdef Py_ssize_t named = min(arguments.positional, <Py_ssize_t>MAX_OPERANDS)
+    if arguments.op.axis_at < named:
+        mixed ^= hash_argument(AXIS, arguments.items[arguments.op.axis_at])
+    if arguments.op.where_at < named:
+        mixed ^= hash_argument(WHERE, arguments.items[arguments.op.where_at])
     return mixed

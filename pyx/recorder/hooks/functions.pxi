@@ -62,6 +62,7 @@ cdef void finish_function(Call *call, Outcome *outcome, int style, PyObject *own
         if PyUnicode_CheckExact(arguments.items[i]) and not outcome.text:
             outcome.text = arguments.items[i]
             operands.dtypes ^= PyObject_Hash(outcome.text)
+    operands.dtypes ^= hash_keywords(arguments)
     outcome.arguments, outcome.layouts = arguments, array_layouts(&operands)
     outcome.elements = largest(&operands, operands.inputs if style & SIZED_BY_RESULT else 0)
     finish_call(call, outcome, &operands)

@@ -21,7 +21,8 @@ cdef PyObject *on_import(void *a, void *b, void *c, void *d, void *e, Hook *hook
 
 cdef int hook_everything() except -1:
     check_ufunc_layout()
-    if not costs.is_measured:
+    cdef bint is_first = not costs.is_measured
+    if is_first:
         plan_ufunc_methods()
         plan_indexing()
         plan_allocator()
@@ -31,7 +32,10 @@ cdef int hook_everything() except -1:
     hook_new_modules()
     forget_fault_sites()
     tracing.resume()
-    return find_ufuncs()
+    find_ufuncs()
+    if is_first:
+        fill_heap_holes()
+    return 0
 
 
 cdef int unhook_everything() except -1:

@@ -68,24 +68,21 @@ cdef inline void read_buffering(Call *call, Outcome *outcome, Operands *operands
             outcome.flags |= BUFFERED
 
 
-cdef Row *finish_ufunc(Call *call, Outcome outcome, Arguments arguments, int nin,
-                       PyObject *result) noexcept:
+cdef Row *finish_ufunc(Call *call, Outcome outcome, Arguments *arguments, int nin,
+                       uint64_t keywords, PyObject *result) noexcept:
     cdef Operands operands
     if not call.loop and is_overridden(arguments.items, arguments.count):
         drop_call(call, &outcome)
         return NULL
-    outcome.arguments = &arguments
+    outcome.arguments = arguments
     add_inputs(&operands, arguments.items, nin)
     add_results(&operands, result)
     read_loop(call, &outcome, &operands)
     read_buffering(call, &outcome, &operands)
     if arguments.count > nin and outputs_overlap(&operands):
         outcome.flags |= OVERLAP
+    operands.dtypes ^= keywords
     return finish_call(call, &outcome, &operands)
-
-
-cdef uint64_t hash_ufunc_keywords(Arguments arguments) noexcept:
-    return hash_keywords(&arguments)
 
 
 cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, PyObject *kwnames,
@@ -104,14 +101,17 @@ cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, Py
     cdef bint is_usual = (likely(call.loop != NULL and result != NULL) and not call.loop.style
                           and nin + 1 == call.loop.nargs)
     cdef uint64_t keywords = 0
+    cdef Arguments arguments
     if kwnames and unlikely(not is_only_out(kwnames)):
-        keywords = hash_ufunc_keywords(Arguments(args, given, count, kwnames, op))
+        arguments = Arguments(args, given, count, kwnames, op)
+        keywords = hash_named(&arguments)
     if likely(is_usual) and (
             add_repeat(call, &outcome, args, 2, count, keywords, result) if nin == 2
             else nin == 1 and add_repeat(call, &outcome, args, 1, count, keywords, result)):
         return result
-    cdef Row *row = finish_ufunc(
-        call, outcome, Arguments(args, given, count, kwnames, op), nin, result)
+    arguments.items, arguments.positional, arguments.count = args, given, count
+    arguments.keywords, arguments.op = kwnames, op
+    cdef Row *row = finish_ufunc(call, outcome, &arguments, nin, keywords, result)
     if row and is_usual and nin <= 2:
         remember_call(op.index, row, call, args, nin, count, keywords, result)
     return result
@@ -140,4 +140,5 @@ cdef void finish_ufunc_method(Call *call, Outcome *outcome, int style, PyObject 
             call.saved_count = 0
         if outputs_overlap(&operands):
             outcome.flags |= OVERLAP
+    operands.dtypes ^= hash_keywords(outcome.arguments)
     finish_call(call, outcome, &operands)

@@ -45,5 +45,6 @@ cdef extern from "recorder/platform/system.h" nogil:
     int getpagesize()
     int wl_prefer_huge_pages(void *, size_t)
     int64_t wl_page_faults()
+    int64_t wl_heap_holes(char **)
     const char *wl_locate(void *, int *)
     void wl_each_import(LibraryFilter, ImportVisitor)

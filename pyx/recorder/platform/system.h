@@ -1,7 +1,21 @@
 /* Everything that the recorder needs from Linux. Elsewhere it counts no page faults and sees no
  * BLAS calls. */
 #include <sys/mman.h>
+#include <stdlib.h>
 #include <unistd.h>
+
+#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233 && !defined(WL_NO_LINUX)
+#include <malloc.h>
+
+/* The free bytes in malloc's heap that lie below its top, and where the top starts. */
+static int64_t wl_heap_holes(char **top) {
+    struct mallinfo2 heap = mallinfo2();
+    *top = (char *)sbrk(0) - heap.keepcost;
+    return heap.fordblks - heap.keepcost;
+}
+#else
+#define wl_heap_holes(top) (*(top) = NULL, 0)
+#endif
 
 typedef int (*wl_library_filter)(const char *path);
 typedef void (*wl_import_visitor)(const char *symbol, void **where);
