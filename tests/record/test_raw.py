@@ -30,7 +30,7 @@ def rows(work, op):
     [
         (lambda: M + M, "add", {}),
         (lambda: M.sum(), "add", {"axis": None, "keepdims": False}),
-        (lambda: np.sum(M, np.int8(-1), "f4"), "add", {"axis": -1, "dtype": "f4"}),
+        (lambda: np.add.reduce(M, np.int8(-1), "f4"), "add", {"axis": -1, "dtype": "f4"}),
         (lambda: np.add.reduce(M, (0, 1), initial=2.5), "add", {"axis": (0, 1), "initial": "2.5"}),
         (lambda: np.sin(M, M.copy(), where=MASK), "sin", {"out": "array", "where": "array"}),
         (lambda: np.sin(M, dtype=np.float32), "sin", {"dtype": "float32"}),
