@@ -40,6 +40,7 @@ def native_module(module: str, source: str) -> Extension:
 extensions = [
     native_module("whichloop._recorder", "pyx/recorder.pyx"),
     native_module("whichloop.native._observer", "pyx/observer.pyx"),
+    native_module("whichloop.frontends._endings", "pyx/endings.pyx"),
 ]
 extensions += runpy.run_path("kernels/extensions.py")["extensions"]()
 for extension in extensions:

@@ -2,7 +2,7 @@
 
 import sys
 
-from whichloop.frontends.command.main import main
+from whichloop.frontends import command
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(command.main.main())

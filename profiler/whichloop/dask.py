@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import os
 import time
 import uuid
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ from typing import Any
 
 from distributed import Client, WorkerPlugin, get_client
 
-from whichloop.frontends.processes.program import lost_worker
+from whichloop.frontends.processes.handover import lost_worker, relabel
 from whichloop.frontends.processes.session import Session
 from whichloop.frontends.trace import trace
 from whichloop.model.data import Recorded
@@ -89,12 +90,19 @@ class _TracingPlugin(WorkerPlugin):
             del _traces[self.name]
             session.stop()
             await self._leave(worker, None, saving=True)
-            text = await asyncio.to_thread(lambda: dumps(session.read().data))
+            text = await asyncio.to_thread(_saved, session, str(worker.name))
         await self._leave(worker, text)
 
     async def _leave(self, worker: Any, text: str | None, saving: bool = False) -> None:
-        value = {"name": str(worker.name), "profile": text, "saving": saving}
+        value = {"name": str(worker.name), "pid": os.getpid(), "profile": text, "saving": saving}
         await worker.scheduler.set_metadata(keys=[self.name, worker.id], value=value)
+
+
+def _saved(session: Session, name: str) -> str:
+    """It is measured here, since the client may be on another kind of machine."""
+    stages = session.read()
+    stages.data.roles = {str(os.getpid()): f"worker {name}"}
+    return dumps(Profile(stages).data)
 
 
 async def _take(name: str, dask_scheduler: Any) -> list[dict[str, Any]]:
@@ -115,8 +123,8 @@ def _join(left: list[dict[str, Any]]) -> Recorded:
     for each in left:
         if each["profile"]:
             parts.append(loads(each["profile"], f"the profile of worker {each['name']}"))
-            for loop in parts[-1].loops:  # a pid alone could recur on another host
-                loop.process = f"{loop.process} (worker {each['name']})"
+            # A pid alone could recur on another host.
+            relabel(parts[-1], f"{each['pid']} (worker {each['name']})")
     notes = [lost_worker(each["name"]) for each in left if each["profile"] is None]
     if not parts:
         with trace() as nothing:

@@ -10,6 +10,8 @@ from typing import Any
 
 import pytest
 
+from whichloop import frontends
+
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("whichloop", "profiling NumPy's loops").addoption
@@ -26,9 +28,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     option = config.option
     if option.whichloop or option.whichloop_by or option.whichloop_output:
-        from whichloop.frontends.testrun import Profiler
-
-        config.pluginmanager.register(Profiler(config), "whichloop-profiler")
+        config.pluginmanager.register(frontends.testrun.Profiler(config), "whichloop-profiler")
 
 
 @pytest.fixture(scope="session")
@@ -38,6 +38,4 @@ def expect_loops() -> Callable[..., Any]:
     The checks are vectorised, uses_blas, no_casts, no_objects, max_calls and max_bytes; `op`
     narrows them to one op or several. A check that cannot be observed here skips the test.
     """
-    from whichloop.frontends.guard import Guard
-
-    return Guard
+    return frontends.guard.Guard  # type: ignore[no-any-return]

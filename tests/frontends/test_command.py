@@ -1,8 +1,12 @@
 """The commands other than `run`."""
 
+import subprocess
+import sys
+
 import pytest
 
-from fronts import AWKWARD, command, made_up, row
+import whichloop
+from fronts import AWKWARD, command, made_up, recorded, row
 
 
 @pytest.fixture
@@ -69,3 +73,20 @@ def test_features_and_targets(tmp_path):
     assert "✔ baseline" in command("features", cwd=tmp_path).stdout
     done = command("targets", "--func", "^add$", "--signature", "float64", cwd=tmp_path)
     assert done.stdout.splitlines()[1].split()[:2] == ["add", "float64,float64->float64"]
+
+
+def test_report_sections(folder):
+    recorded().save(folder / "real.json")
+    profile = whichloop.load(folder / "real.json")
+    assert "Advice" in command("report", "real.json", "--by=line", "--top=1", cwd=folder).stdout
+    done = command("report", "real.json", "--tree", "--advice", "--fusion", cwd=folder)
+    parts = ["Total OP Time", profile.tree(), "Fusion:", "Advice", *map(str, profile.advice())]
+    assert [part for part in parts if part not in done.stdout] == [], done.stderr
+
+
+@pytest.mark.parametrize(("redirection", "status"), [(">&-", 0), ("2>&-", 0), (">/dev/full", 2)])
+def test_report_without_a_place_to_print(folder, redirection, status):
+    line = f'"$0" -m whichloop report before.json -o all.csv {redirection}'
+    done = subprocess.run(["sh", "-c", line, sys.executable], cwd=folder, capture_output=True)
+    assert done.returncode == status and (folder / "all.csv").exists()
+    assert done.stderr == (b"whichloop: [Errno 28] No space left on device\n" if status else b"")

@@ -26,7 +26,8 @@ def test_unused_it_imports_nothing(run):
 
         def test_modules():
             ours = {name for name in sys.modules if name.startswith(("whichloop", "numpy"))}
-            assert ours == {"whichloop", "whichloop.pytest_plugin"}
+            lazy = {f"whichloop.{name}" for name in ("frontends", "model", "model.imports")}
+            assert ours == {"whichloop", "whichloop.pytest_plugin", *lazy}
     """)
     result.assert_outcomes(passed=1)
     assert "Total OP Time" not in result.stdout.str()

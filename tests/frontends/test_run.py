@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 import whichloop
@@ -54,30 +55,65 @@ def test_every_ending_is_reported_once(ending, tmp_path):
     assert traced.stderr.count("\nsin ") == 1
 
 
-def test_imports_are_left_out_and_every_format_is_written(tmp_path):
-    write(tmp_path / "slow.py", "import time, numpy; numpy.cos(1.0); time.sleep(0.3)")
-    write(tmp_path / "tabulate.py", "raise SystemExit('this is not the library')")
+def test_only_libraries_imports_are_left_out_and_every_format_is_written(tmp_path):
+    (libraries := tmp_path / "site-packages").mkdir()
+    write(libraries / "slow.py", "import time, numpy; numpy.cos(1.0); time.sleep(0.3)")
+    write(tmp_path / "own.py", "import slow, numpy; numpy.tan(1.0)")
     script = write(
         tmp_path / "main.py",
         f"""
         import time
         began = time.time_ns()
         import numpy as np, whichloop
-        import slow
+        import own
         with whichloop.region({AWKWARD!r}):
             np.sin(1.0)
         print((time.time_ns() - began) / 1e6)
         """,
     )
     outputs = ["-orun.json", "-orun.html", "-orun.csv", "-orun.trace.json"]
-    done = command("run", "--by", "region,op", *outputs, script, cwd=tmp_path)
+    done = command(
+        "run", "--by", "region,op", *outputs, script, cwd=tmp_path, PYTHONPATH=str(libraries)
+    )
     assert AWKWARD in done.stderr
     data = whichloop.load(tmp_path / "run.json").data
-    assert [loop.op for loop in data.loops] == ["sin"]
+    assert [loop.op for loop in data.loops] == ["tan", "sin"] and data.program == "main.py"
     assert data.left_out_ms >= 300 and data.wall_ms + data.left_out_ms >= float(done.stdout)
     starts = {"run.html": "<!doctype", "run.csv": '"region","op"', "run.trace.json": '{"traceEv'}
     for name, start in starts.items():
         assert (tmp_path / name).read_text("utf-8-sig").lstrip().startswith(start)
+
+
+def test_a_script_that_edits_itself_keeps_its_text(tmp_path):
+    program = "import numpy as np\nnp.sin(1.0)\nopen(__file__, 'w').write('1\\nnp.cos(1.0)')"
+    command("run", "-qorun.json", write(tmp_path / "main.py", program), cwd=tmp_path)
+    assert whichloop.load(tmp_path / "run.json").loops[0].site.source == "np.sin(1.0)"
+
+
+@pytest.mark.parametrize("exact", [[], ["--exact"]], ids=str)
+def test_accelerate_reaches_spawned_workers_and_waits_for_numpy(exact, tmp_path):
+    script = write(
+        tmp_path / "main.py",
+        """
+        import multiprocessing, sys
+        assert "numpy" not in sys.modules
+        import numpy as np
+
+        def work():
+            np.log(np.full(1000, 2.0))
+
+        if __name__ == "__main__":
+            work()
+            multiprocessing.get_context("spawn").Process(target=work).start()
+        """,
+    )
+    options = ["--accelerate", *exact, "--threads=2", "-orun.json"]
+    done = command("run", *options, script, cwd=tmp_path)
+    with whichloop.accelerate(exact=bool(exact), threads=2) as report, whichloop.trace() as here:
+        np.log(np.full(1000, 2.0))
+    assert done.returncode == 0 and report.target in done.stderr.rpartition("Advice")[2]
+    (symbol,) = calls(here, "log", by="symbol")
+    assert calls(whichloop.load(tmp_path / "run.json"), "log", by="symbol") == {symbol: 2}
 
 
 def test_a_program_from_stdin_without_numpy(tmp_path):
@@ -94,6 +130,7 @@ def test_a_program_from_stdin_without_numpy(tmp_path):
         (["-o", "nowhere/run.json", "main.py"], "not a writable folder"),
         (["-o", "main.py", "main.py"], "must end in one of"),
         (["--by", "colour", "main.py"], "op, loop, line"),
+        (["--exact", "main.py"], "go with --accelerate"),
         (["--ring-size", "99999999999", "main.py"], "from 1 to 16,777,216"),
     ],
 )

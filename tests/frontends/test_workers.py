@@ -1,5 +1,8 @@
 """`whichloop run` counts every call of every kind of worker once."""
 
+import re
+import subprocess
+import sys
 import textwrap
 
 import pytest
@@ -39,12 +42,12 @@ if __name__ == "__main__":
 """
 
 
-def run(folder, main):
+def run(folder, main, *options):
     main = textwrap.indent(textwrap.dedent(main), "    ")
     script = write(folder / "main.py", PROGRAM + main)
     temporary = folder / "temporary"
     temporary.mkdir()
-    done = command("run", "-o", "run.json", script, cwd=folder, TMPDIR=str(temporary))
+    done = command("run", "-o", "run.json", *options, script, cwd=folder, TMPDIR=str(temporary))
     assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
     assert not list(temporary.glob("whichloop-*"))
     return done, whichloop.load(folder / "run.json")
@@ -76,7 +79,11 @@ def test_counts_are_exact_for_each_process(kind, tmp_path):
         expected[pid] = expected.get(pid, 0) + count
     assert len(expected) > 1
     assert calls(profile, "arcsinh", by="process") == expected
-    assert profile.data.notes == []
+    assert profile.data.notes == [] and profile.elapsed_ms < profile.wall_ms
+    roles = [profile.data.roles[pid] for pid in expected]
+    assert roles[0] == "main" and all(
+        re.fullmatch(r"\w+(Worker|Process)-\d+", r) for r in roles[1:]
+    )
 
 
 def test_grandchildren_daemons_and_threads(tmp_path):
@@ -118,3 +125,117 @@ def test_a_worker_that_outlives_sigterm_is_counted_to_its_end(tmp_path):
         """,
     )
     assert calls(profile, "arcsinh") == {"arcsinh": 117} and profile.data.notes == []
+
+
+def test_bare_forks_however_they_end(tmp_path):
+    _, profile = run(
+        tmp_path,
+        """
+        endings = {10: sys.exit, 100: lambda: os._exit(0), 1000: lambda: os.execlp("true", "true")}
+        for count, end in endings.items():
+            if not os.fork():
+                work(count), end()
+            assert os.wait()[1] == 0
+        """,
+    )
+    assert sorted(calls(profile, "arcsinh", by="process").values()) == [7, 10, 100, 1000]
+    assert sorted(profile.data.roles.values()) == ["fork", "fork", "fork", "main"]
+
+
+def test_terminate_stops_a_worker_that_never_returns_to_python(tmp_path):
+    done, profile = run(
+        tmp_path,
+        """
+        worker = started(10, lambda: sum(range(10**13)))
+        time.sleep(0.1)
+        worker.terminate(), worker.join()
+        print(worker.exitcode)
+        """,
+    )
+    assert done.stdout == "-15\n" and calls(profile, "arcsinh") == {"arcsinh": 17}
+
+
+def test_a_worker_that_outlives_the_run_is_asked_for_its_totals(tmp_path):
+    _, profile = run(
+        tmp_path,
+        """
+        (ready, tell), (gate, _) = os.pipe(), os.pipe()
+        if not os.fork():
+            os.close(_), work(10), os.write(tell, b"."), os.read(gate, 1), os._exit(0)
+        os.read(ready, 1)
+        """,
+    )
+    assert calls(profile, "arcsinh") == {"arcsinh": 17} and profile.data.notes == []
+
+
+def test_a_worker_that_cannot_write_still_works_and_the_cause_is_named(tmp_path):
+    done, profile = run(
+        tmp_path,
+        """
+        import resource
+        worker = started(10, lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0)))
+        worker.join()
+        print(worker.exitcode)
+        """,
+    )
+    assert done.stdout == "0\n" and "could not save its totals (File too" in profile.data.notes[0]
+
+
+def test_workers_work_without_a_temporary_folder(tmp_path):
+    done, profile = run(
+        tmp_path,
+        """
+        import tempfile
+        tempfile.tempdir = "absent"
+        with fork.Pool(1) as pool:
+            print(pool.map(abs, [-1]))
+        """,
+    )
+    assert done.stdout == "[1]\n" and "workers are not traced" in profile.data.notes[0]
+
+
+CHILD = """
+import numpy as np, time
+np.arcsinh(1.0)
+while time.process_time() < 0.4:
+    pass
+"""
+
+
+@pytest.mark.parametrize("options", [[], ["--subprocesses"]], ids=str)
+def test_a_subprocess_is_followed_or_said_to_be_unseen(options, tmp_path):
+    write(tmp_path / "child.py", CHILD)
+    main = "import subprocess; subprocess.run([sys.executable, 'child.py'], check=True)"
+    done, profile = run(tmp_path, main, *options)
+    assert calls(profile, "arcsinh") == {"arcsinh": 7 + len(options)}
+    assert ("child processes was not seen" in done.stderr) == (not options)
+    assert ("child.py" in profile.data.roles.values()) == bool(options)
+
+
+def test_ranks_of_a_launcher_are_merged_and_keep_their_own_sitecustomize(tmp_path):
+    (tmp_path / "site").mkdir()
+    write(tmp_path / "site" / "sitecustomize.py", "MINE = True")
+    write(tmp_path / "rank.py", "import numpy, sitecustomize; numpy.sin(sitecustomize.MINE)")
+    job = ["sh", "-c", 'for r in 0 1; do PMI_RANK=$r "$0" rank.py & done; wait; exit 4']
+    arguments = ["--subprocesses", "-qorun.json", *job, sys.executable]
+    done = command("run", *arguments, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+    assert (done.returncode, done.stderr) == (4, "")
+    profile = whichloop.load(tmp_path / "run.json")
+    ranks = [profile.data.roles[pid] for pid in calls(profile, "sin", by="process")]
+    assert sorted(ranks) == ["rank 0", "rank 1"]
+
+
+@pytest.mark.parametrize("still_running", [False, True])
+def test_a_plain_trace_says_that_it_did_not_see_a_child(still_running):
+    program = "import time\nwhile time.process_time() < 0.3: pass\nprint(flush=True); input()"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with whichloop.trace() as profile:
+        child = subprocess.Popen([sys.executable, "-c", program], **pipes)
+        child.stdout.readline()
+        if not still_running:
+            child.communicate(b"\n")
+    with whichloop.trace() as later:
+        if still_running:
+            child.communicate(b"\n")
+    assert "child processes was not seen" in profile.data.notes[0]
+    assert not any(float(note.split()[0]) > 200 for note in later.data.notes)

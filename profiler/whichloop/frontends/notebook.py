@@ -7,19 +7,16 @@ import shlex
 from argparse import ArgumentParser
 from typing import Any, NoReturn
 
-from whichloop.frontends.command.options import (
-    add_reporting,
-    add_tracing,
-    render,
-    tracing_options,
-)
-from whichloop.frontends.processes.program import ProgramTrace
+from IPython.core.error import UsageError
+from IPython.display import display
+
+from whichloop.frontends.command.options import add_reporting, add_tracing, tracing_options
+from whichloop.frontends.command.reporting import Report
+from whichloop.frontends.processes.program import Outcome, ProgramTrace
 
 
 class _Parser(ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        from IPython.core.error import UsageError
-
         raise UsageError(message)
 
 
@@ -35,12 +32,17 @@ def load_ipython_extension(shell: Any) -> None:
         if options.name and not options.name.isidentifier():
             parser.error(f"{options.name!r} cannot name a variable; code goes on the next line")
         statements, last = _compile(shell, line if cell is None else cell)
-        tracing = ProgramTrace(**tracing_options(options))
+        try:
+            tracing = ProgramTrace(tracing_options(options))
+        except ValueError as error:
+            parser.error(str(error))
+        tracing.start()
         try:
             exec(statements, shell.user_global_ns, shell.user_ns)
             return eval(last, shell.user_global_ns, shell.user_ns)
         finally:
-            _show(tracing.finish(), options, shell)
+            if tracing.is_main:
+                _show(tracing.finish(), options, shell)
 
     whichloop.__doc__ = (
         "Run a cell or a line, and show the profile of its NumPy ops.\n\n" + parser.format_help()
@@ -59,14 +61,16 @@ def _compile(shell: Any, source: str) -> tuple[Any, Any]:
     return shell.compile(tree, file, "exec"), shell.compile(last, file, "eval")
 
 
-def _show(profile: Any, options: Any, shell: Any) -> None:
-    from IPython.display import display
-
+def _show(outcome: Outcome, options: Any, shell: Any) -> None:
+    profile, report = outcome.profile, Report.of(options)
     if options.name:
         shell.user_ns[options.name] = profile
-    if options.by or options.top:
-        print(render(profile, options.by, options.top))
-    else:
+    if report.is_default:
+        profile.data  # noqa: B018  # once it is measured, its plain text is the table too
         display(profile)
-    for path in options.output:
-        profile.export(path, options.by or "op")
+    else:
+        print(report.text(profile))
+    if outcome.acceleration:
+        print(outcome.acceleration)
+    for path in report.output:
+        profile.export(path, report.by or "op")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextvars import copy_context
 from typing import Any
 
 from whichloop import _recorder
@@ -41,13 +40,9 @@ class region(_recorder.Region):
             try:
                 return resume(value)
             finally:
-                stack = _open_regions()
+                stack = _recorder.regions_open()
                 suspended[:] = stack[stack.index(own) :]
                 for each in reversed(suspended):
                     each.__exit__(None, None, None)
 
         return step
-
-
-def _open_regions() -> tuple[_recorder.Region, ...]:
-    return next(v for k, v in copy_context().items() if k.name == "whichloop.open_regions")

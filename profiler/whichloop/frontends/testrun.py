@@ -10,8 +10,12 @@ import pytest
 
 import whichloop
 from whichloop import model
-from whichloop.frontends.command.options import keys, output, render
-from whichloop.frontends.processes.program import ProgramTrace, lost_worker
+from whichloop.frontends.command.console import Console
+from whichloop.frontends.command.ending import EarlyEnd
+from whichloop.frontends.command.options import keys, output
+from whichloop.frontends.command.reporting import Report
+from whichloop.frontends.processes.handover import lost_worker
+from whichloop.frontends.processes.program import ProgramTrace
 
 if TYPE_CHECKING:
     from whichloop.profile import Profile
@@ -20,11 +24,12 @@ if TYPE_CHECKING:
 class Profiler:
     def __init__(self, config: pytest.Config) -> None:
         try:
-            self._by = config.option.whichloop_by and keys(config.option.whichloop_by)
-            self._paths = list(map(output, config.option.whichloop_output or ()))
+            by = config.option.whichloop_by and keys(config.option.whichloop_by)
+            paths = list(map(output, config.option.whichloop_output or ()))
         except ArgumentTypeError as error:
             raise pytest.UsageError(f"whichloop: {error}") from None
         self._config = config
+        self._report = Report(by, top=30 if by else None, output=paths)
         self._parts: list[Profile] = []
         self._lost: list[str] = []
 
@@ -33,9 +38,15 @@ class Profiler:
         if self._config.pluginmanager.has_plugin("dsession"):  # pytest-xdist's workers do the work
             yield
             return
-        tracing = ProgramTrace()
+        worker = getattr(self._config, "workerinput", {}).get("workerid")
+        # pytest has taken over stderr, so a run that is cut short only writes its files.
+        last_report = Report(quiet=True) if worker else self._report._replace(quiet=True)
+        tracing = ProgramTrace({}, EarlyEnd(last_report, Console(-1)), "pytest", worker or "main")
+        tracing.start()
         yield
-        profile = tracing.finish()
+        if not tracing.is_main:
+            return
+        profile = tracing.finish().profile
         if hasattr(self._config, "workeroutput"):
             self._config.workeroutput["whichloop"] = model.saving.dumps(profile.data)
         else:
@@ -56,7 +67,7 @@ class Profiler:
         profile = whichloop.merge(self._parts)
         profile.data.notes += self._lost
         terminalreporter.section("whichloop")
-        terminalreporter.line(render(profile, self._by, 30 if self._by else None))
-        for path in self._paths:
-            profile.export(path, self._by or "op")
+        terminalreporter.line(self._report.text(profile))
+        for path in self._report.output:
+            profile.export(path, self._report.by or "op")
             terminalreporter.line(f"wrote {path}")

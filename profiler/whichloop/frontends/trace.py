@@ -1,10 +1,12 @@
-"""Start a trace, and label parts of it."""
+"""Start a trace."""
 
 from __future__ import annotations
 
 from functools import partial
 
 from whichloop import _recorder, resolve
+from whichloop.frontends._endings import Bracketed
+from whichloop.frontends.children import ChildrenTime, unseen_work
 from whichloop.profile import Profile
 from whichloop.record.raw import read
 from whichloop.record.recording import new_recording
@@ -13,7 +15,7 @@ from whichloop.resolve.pending import Resolved
 
 def trace(
     *, observe: bool = False, ring_size: int = 65_536, max_rows: int = 32_768
-) -> _recorder.Recording[Profile]:
+) -> Bracketed[Profile]:
     """Record every thread's NumPy ops during a `with` block, which yields the `Profile`.
 
     observe: watch the instructions that loops execute, in this process. It is slow, and gives
@@ -22,13 +24,18 @@ def trace(
     max_rows: how many combinations of loop, call site, region and thread are told apart. Calls
         beyond that are totalled in the "(overflow)" row.
     """
-    return new_recording(_profile_of, observe, ring_size, max_rows)
+    children = ChildrenTime()
+    recording = new_recording(partial(_profile_of, children), observe, ring_size, max_rows)
+    return Bracketed(recording, children.start, children.stop)
 
 
-def _profile_of(recording: _recorder.Recording[Profile]) -> Profile:
-    return Profile(partial(_read, recording))
+def _profile_of(children: ChildrenTime, recording: _recorder.Recording[Profile]) -> Profile:
+    return Profile(partial(_read, children, recording))
 
 
-def _read(recording: _recorder.Recording[Profile]) -> Resolved:
+def _read(children: ChildrenTime, recording: _recorder.Recording[Profile]) -> Resolved:
     raw = read(recording)  # first, so that a snapshot's wall time leaves out the imports
-    return resolve.recording.resolve(raw)
+    stages: Resolved = resolve.recording.resolve(raw)
+    remedy = "`whichloop run` follows workers, and with --subprocesses other Python programs"
+    stages.data.notes += unseen_work(children.ms, stages.data.wall_ms, remedy)
+    return stages

@@ -114,6 +114,9 @@ class _OwnImports:
 
     def give_way(self, folder: str) -> None:
         """Before a program starts from this folder, unload the libraries that it has names of."""
+        order = list(sys.modules)
+        later = order[order.index("site") + 1 :] if "site" in order else []  # than Python's start
+        self._loaded.update(name for name in later if "." not in name and name not in _SHARED)
         names = {name for name in self._loaded - self._clashes if self._has_clash(name, [folder])}
         self._clashes |= names
         self._set_aside |= _take(names)
@@ -140,7 +143,9 @@ class _OwnImports:
         self._set_aside = taken
 
     def _has_clash(self, name: str, folders: list[str]) -> bool:
-        return bool(_file_of(name) and _find(name, folders))
+        file = _file_of(name)
+        spec = _find(name, folders) if file else None
+        return spec is not None and spec.origin != file
 
     def _hides_library(self, name: str) -> bool:
         if "." in name or name in _SHARED or not (file := _file_of(name)):

@@ -5,14 +5,11 @@ from __future__ import annotations
 import os
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from whichloop.model.keys import KEYS
 from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
 from whichloop.render.exports import EXPORTS
-
-if TYPE_CHECKING:
-    from whichloop.profile import Profile
 
 _FORMATS = ", ".join(f"{export.what} ({ending})" for ending, export in EXPORTS.items())
 OUTPUT_HELP = f"write one of: {_FORMATS}; may be repeated"
@@ -26,17 +23,32 @@ def add_tracing(parser: ArgumentParser) -> None:
     add(
         "--max-rows", type=max_rows, metavar="N", help="tell apart N loops, sites, regions, threads"
     )
+    add("--no-sample", action="store_true", help="record the ops alone")
+    add("--accelerate", action="store_true", help="run NumPy's calls on whichloop's kernels")
+    add("--exact", action="store_true", help="with --accelerate: keep NumPy's bits everywhere")
+    add("--threads", type=count, metavar="N", help="with --accelerate: share large calls")
 
 
 def tracing_options(options: Namespace) -> dict[str, Any]:
+    """The arguments of a `Session`."""
     names = ("observe", "ring_size", "max_rows")
-    return {name: value for name in names if (value := getattr(options, name))}
+    chosen = {name: value for name in names if (value := getattr(options, name))}
+    if options.no_sample:
+        chosen["sample"] = False
+    if options.accelerate:
+        chosen["accelerate"] = {"exact": options.exact, "threads": options.threads or 1}
+    elif options.exact or options.threads:
+        raise ValueError("--exact and --threads go with --accelerate")
+    return chosen
 
 
 def add_reporting(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--by", type=keys, metavar="KEY[,KEY]", help=f"group by {', '.join(KEYS)}")
     add("--top", type=count, metavar="N", help="show the N largest rows")
+    add("--tree", action="store_true", help="show the call tree too")
+    add("--advice", action="store_true", help="show all the advice, not only the top items")
+    add("--fusion", action="store_true", help="show what fusing or threading ops would gain")
     add(
         "-o", "--output", type=output, action="append", default=[], metavar="FILE", help=OUTPUT_HELP
     )
@@ -66,17 +78,3 @@ def output(text: str, endings: tuple[str, ...] = tuple(EXPORTS)) -> str:
     if not os.path.isdir(folder) or not os.access(folder, os.W_OK):
         raise ArgumentTypeError(f"cannot write {text!r}: {folder} is not a writable folder")
     return path
-
-
-def render(
-    profile: Profile, by: list[str] | None, top: int | None, tablefmt: str | None = None
-) -> str:
-    """What `print(profile)` shows, or else the budget and the table that was asked for."""
-    from whichloop.model.text import printable
-    from whichloop.render.tables import budget
-
-    if not (by or top or tablefmt):
-        return str(profile)
-    table = profile.table(by or "op", top, tablefmt or "plain")
-    notes = [f"Note: {printable(note)}" for note in profile.data.notes]
-    return "\n\n".join([budget(profile.data), table, *notes])

@@ -30,6 +30,11 @@ def make_parser() -> ArgumentParser:
     run.add_argument("-m", dest="module", action="store_true", help="run a module, as python -m")
     run.add_argument("program", nargs=REMAINDER, help="the script or module, and its arguments")
     run.add_argument("-q", "--quiet", action="store_true", help="print no profile")
+    run.add_argument(
+        "--subprocesses",
+        action="store_true",
+        help="follow Python subprocesses too; the program may then be a launcher, such as mpirun",
+    )
     add_tracing(run)
     add_reporting(run)
 

@@ -8,10 +8,12 @@ import os
 import pkgutil
 import runpy
 import sys
-import threading
 from contextlib import suppress
 from importlib.machinery import SourceFileLoader, SourcelessFileLoader
 from types import ModuleType
+
+from whichloop.model.imports import own_imports
+from whichloop.model.originals import ORIGINALS
 
 
 def run_program(target: str, arguments: list[str], as_module: bool) -> BaseException | None:
@@ -27,7 +29,8 @@ def run_program(target: str, arguments: list[str], as_module: bool) -> BaseExcep
     if raised is not None and not isinstance(raised, SystemExit):
         _show(raised)
     with suppress(KeyboardInterrupt):
-        threading._shutdown()  # type: ignore[attr-defined]  # joins threads and executors
+        if shut_down := getattr(sys.modules.get("threading"), "_shutdown", None):
+            shut_down()  # joins threads and executors
     atexit._run_exitfuncs()
     return raised
 
@@ -43,7 +46,7 @@ def _execute(main: ModuleType, target: str, as_module: bool) -> None:
         main.__file__ = "<stdin>"
         exec(compile(sys.stdin.buffer.read(), "<stdin>", "exec", dont_inherit=True), vars(main))
     elif pkgutil.get_importer(path):  # a folder or a zip file
-        sys.path.insert(0, path)
+        _search_first(path, always=True)
         run_module("__main__", False)
     else:
         _search_first(os.path.dirname(os.path.realpath(path)))
@@ -52,15 +55,17 @@ def _execute(main: ModuleType, target: str, as_module: bool) -> None:
             code = loader.get_code("__main__")
         else:
             loader = SourceFileLoader("__main__", path)
-            code = compile(loader.get_data(path), path, "exec", dont_inherit=True)
+            ORIGINALS[path] = loader.get_data(path)
+            code = compile(ORIGINALS[path], path, "exec", dont_inherit=True)
         assert code
         vars(main).update(__file__=path, __loader__=loader, __cached__=None)
         exec(code, vars(main))
 
 
-def _search_first(folder: str) -> None:
-    if not sys.flags.safe_path:
+def _search_first(folder: str, always: bool = False) -> None:
+    if always or not sys.flags.safe_path:
         sys.path.insert(0, folder)
+        own_imports.give_way(folder)
 
 
 def _show(error: BaseException) -> None:

@@ -1,1 +1,5 @@
 """Trace whole processes, and the workers that they start."""
+
+from whichloop.model.imports import on_first_use
+
+__getattr__ = on_first_use(__name__)

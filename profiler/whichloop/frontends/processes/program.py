@@ -2,70 +2,157 @@
 
 from __future__ import annotations
 
-import multiprocessing
 import os
-import shutil
-import tempfile
+import sys
 from collections.abc import Callable
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+import whichloop
+from whichloop.frontends import processes
+from whichloop.frontends.children import ChildrenTime, unseen_work
+from whichloop.frontends.processes import lifetime
 from whichloop.frontends.processes.workers import Follower
+from whichloop.model.imports import load, own_imports
 
 if TYPE_CHECKING:
+    from whichloop.frontends.processes.handover import Part
     from whichloop.profile import Profile
+    from whichloop.resolve.pending import Resolved
 
-_LONGEST_FOLDER = 60  # a socket's whole path has to fit in about 100 bytes
+_SHUTDOWN_MS = 50  # of CPU time, which a worker may use after it has handed over
 
 
-class ProgramTrace:
-    """Traces from its creation until `finish`, with the options of `trace`."""
+class Outcome(NamedTuple):
+    profile: Profile
+    acceleration: str | None  # the report of `accelerate`
 
-    def __init__(self, **options: Any) -> None:
-        chosen = tempfile.tempdir
-        fits = len(os.fsencode(tempfile.gettempdir())) <= _LONGEST_FOLDER
-        self._folder = Path(tempfile.mkdtemp(prefix="whichloop-", dir=None if fits else "/tmp"))
-        tempfile.tempdir = chosen  # the program may yet set TMPDIR
-        self._older_workers = len(multiprocessing.active_children())
-        self._follower = Follower(str(self._folder), options)
-        self._patches = self._follower.install()
-        self._follower.session.start()
 
-    def stop(self) -> None:
-        self._follower.session.stop()
-        self._patches.close()
+class Totals(NamedTuple):
+    """What the main process knows at its end. It pickles, so another interpreter can go on."""
 
-    def finish(self, say: Callable[[str], object] = lambda text: None) -> Profile:
-        """Stop, and gather the workers' profiles. `say` is told what is being done."""
-        self.stop()
+    stages: Resolved
+    acceleration: str | None
+    folder: str | None
+    children_ms: float
+    follows_subprocesses: bool
+
+    def gather(self, say: Callable[[str], object] = lambda text: None) -> Outcome:
+        """Join the workers' totals, and remove their folder. `say` is told what is being done."""
+        own, parts = self.stages.data, self._parts(say)
+        followed_ms = sum(part.cpu_ms + _SHUTDOWN_MS for part in parts if part.stages)
+        remedy = "`whichloop run --subprocesses` follows those that are Python programs"
+        if self.follows_subprocesses:
+            remedy = "only Python programs that import NumPy, and can import whichloop, are traced"
+        own.notes += unseen_work(self.children_ms - followed_ms, own.wall_ms, remedy)
+        stages = [p.stages for p in parts if p.stages and _has_rows(p.stages)]
+        profile = whichloop.Profile(self.stages)
+        if stages:
+            profile = whichloop.merge([profile, *map(whichloop.Profile, stages)])
+            load("whichloop.profile").resolved(profile).data.spans_ns = own.spans
+        reports = filter(None, [self.acceleration, *(part.acceleration for part in parts)])
+        return Outcome(profile, next(reports, None))
+
+    def _parts(self, say: Callable[[str], object]) -> list[Part]:
+        if not self.folder:
+            return []
+        say("waiting for workers")
         try:
-            say("naming loops")
-            if self._follower.session.profile is not None:
-                from whichloop.measure import interpreter
-
-                interpreter.start()  # the replay interpreter starts while the rest is imported
-            from whichloop.profile import load, merge
-
-            parts = [self._follower.session.read()]
-            say("waiting for workers")
-            self._follower.ask(each.stem for each in self._folder.glob("*.socket"))
-            files = sorted(self._folder.glob("*.json"))
-            lost = []
-            for number, file in enumerate(files, 1):
-                say(f"reading worker {number} of {len(files)}")
-                if not (size := file.stat().st_size):
-                    lost.append(file.name.partition("-")[0])
-                elif (part := load(file, max_bytes=size)).loops:
-                    parts.append(part)
+            with own_imports:
+                parts, notes = processes.handover.gather(self.folder)
+        except OSError as error:
+            parts, notes = [], [f"the workers' totals could not be read: {error.strerror}"]
         finally:
-            shutil.rmtree(self._folder, ignore_errors=True)
-        profile = merge(parts) if len(parts) > 1 else parts[0]
-        profile.data.notes += map(lost_worker, lost)
-        if self._older_workers:
-            count = self._older_workers
-            profile.data.notes.append(f"workers that were already running ({count}) are not traced")
-        return profile
+            load("shutil").rmtree(self.folder, ignore_errors=True)
+        self.stages.data.notes += notes
+        return parts  # type: ignore[no-any-return]
 
 
-def lost_worker(name: str) -> str:
-    return f"worker {name} was killed before it could report, so its calls are missing"
+class ProgramTrace(Follower):
+    """Traces from `start` until `totals`, with the options of `Session`.
+
+    If a signal, `os._exit` or an exec comes first, `on_ending` gets the totals.
+    """
+
+    def __init__(
+        self,
+        options: dict[str, Any],
+        on_ending: Callable[[Totals, lifetime.Ending], object] = lambda totals, _: totals.gather(),
+        program: str | None = None,
+        role: str = "main",
+    ) -> None:
+        super().__init__(None, options)
+        self.deadline_seconds = 25.0  # schedulers commonly allow 30 before they kill a job
+        self.on_fork: Callable[[], object] = int  # called in a forked child
+        self._on_ending, self._program, self._role = on_ending, program, role
+        self._main_pid = os.getpid()
+        self._children = ChildrenTime()
+        self._variables: dict[str, str | None] = {}
+        self._notes: list[str] = []
+        self.is_over = False
+
+    @property
+    def is_main(self) -> bool:
+        """False in a forked child."""
+        return os.getpid() == self._main_pid
+
+    def start(self) -> None:
+        multiprocessing = sys.modules.get("multiprocessing")
+        if count := multiprocessing and len(multiprocessing.active_children()):
+            self._notes.append(f"workers that were already running ({count}) are not traced")
+        self._children.start()
+        super().start()
+
+    def follow_subprocesses(self) -> None:
+        if folder := self.shared_folder():
+            variables = processes.subprocesses.variables(folder, self.options)
+            self._variables = {name: os.environ.get(name) for name in variables}
+            os.environ.update(variables)
+
+    def shared_folder(self) -> str | None:
+        """It is made for the first worker, so that a program without any has none."""
+        with lifetime.undisturbed():
+            if self.folder is None and self.is_main and not self.is_over:
+                tempfile = load("tempfile")
+                chosen, self.folder = tempfile.tempdir, ""
+                try:
+                    self.folder = tempfile.mkdtemp(prefix="whichloop-")
+                except OSError as error:
+                    self._notes.append(f"workers are not traced, for want of a folder: {error}")
+                tempfile.tempdir = chosen  # the program may yet set TMPDIR
+        return self.folder
+
+    def after_fork(self) -> None:
+        self.deadline_seconds = Follower.deadline_seconds
+        self.on_fork()
+        super().after_fork()
+
+    def before_ending(self, ending: lifetime.Ending) -> None:
+        if not self.is_main:
+            self.hand_over()
+        elif not self.is_over:
+            self._on_ending(self.totals(), ending)
+
+    def totals(self) -> Totals:
+        self.is_over = True
+        self.stop()
+        self._children.stop()
+        for name, value in self._variables.items():
+            os.environ.pop(name, None)
+            os.environ.update({} if value is None else {name: value})
+        stages = self.session.read()
+        stages.data.program, stages.data.roles = self._program, {str(os.getpid()): self._role}
+        stages.data.notes += self._notes
+        report = self.session.acceleration and str(self.session.acceleration)
+        return Totals(stages, report, self.folder, self._children.ms, bool(self._variables))  # type: ignore[arg-type]
+
+    def finish(self) -> Outcome:
+        """For a caller that goes on afterwards."""
+        try:
+            with lifetime.undisturbed():
+                return self.totals().gather()
+        finally:
+            lifetime.unwatch(self)
+
+
+def _has_rows(stages: Resolved) -> bool:
+    return bool(stages.data.loops or stages.data.samples or stages.data.notes)

@@ -1,68 +1,118 @@
-"""A trace that leaves imports out."""
+"""A trace of a whole process, which leaves out the imports of libraries."""
 
 from __future__ import annotations
 
+import _thread
+import os
 import sys
-import threading
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import _bootstrap
 from typing import TYPE_CHECKING, Any
 
+import whichloop
+from whichloop import frontends, resolve
+from whichloop.model.imports import is_installed, load, own_imports
+from whichloop.model.originals import ORIGINALS
+
 if TYPE_CHECKING:
+    from importlib.machinery import ModuleSpec
+
     from whichloop.profile import Profile
+    from whichloop.resolve.pending import Resolved
 
 _machinery: Any = _bootstrap
+_ALWAYS_LEFT_OUT = ("numpy", "whichloop")  # also when they are run from a checkout
 
 
 class Session:
     """Traces from `start` to `stop`, with the options of `trace`.
 
     It waits for the program to import NumPy, since programs set OMP_NUM_THREADS and the like first.
+    `accelerate` has the options of `accelerate`, if that is wanted too.
     """
 
-    def __init__(self, **options: Any) -> None:
-        self.options = options
+    def __init__(self, accelerate: dict[str, Any] | None = None, **options: Any) -> None:
+        self.options, self._accelerate = options, accelerate
         self.profile: Profile | None = None  # until NumPy is there
-        self.left_out_ms = 0.0
-        self._running = ExitStack()
-        self._starting = threading.Lock()
-        self._thread = threading.local()
+        self.acceleration: object = None  # its report
+        self.on_import: dict[str, Callable[[], object]] = {}  # by module; each is called once
+        self.failure: Exception | None = None  # why tracing could not start
+        self._hooks, self._recording = ExitStack(), ExitStack()
+        self._thread: Any = _thread._local()
         self._stopped: int | None = None
+        self._is_prepared = False
 
     def start(self) -> None:
-        self._owner, self._started = threading.get_ident(), time.time_ns()
-        original = _machinery._find_and_load  # only modules that are not loaded yet get this far
+        self._reset_clock()
+        original = _machinery._load_unlocked  # only modules that are not loaded yet get this far
 
-        def find_and_load(*args: Any, **kwargs: Any) -> Any:
-            with self.leaving_out():
-                return original(*args, **kwargs)
+        def load_unlocked(spec: ModuleSpec) -> Any:
+            if _is_the_programs(spec):
+                _keep_text(spec)
+                return original(spec)
+            with self._leaving_out():
+                return original(spec)
 
         # Tracebacks and warnings pass over frames of the import system, which they know by file.
-        find_and_load.__code__ = find_and_load.__code__.replace(
+        load_unlocked.__code__ = load_unlocked.__code__.replace(
             co_filename=original.__code__.co_filename
         )
-        _machinery._find_and_load = find_and_load
-        self._running.callback(setattr, _machinery, "_find_and_load", original)
-        with self.leaving_out():
+        _machinery._load_unlocked = load_unlocked
+        self._hooks.callback(setattr, _machinery, "_load_unlocked", original)
+        with self._leaving_out():
             pass  # starts the trace if NumPy is there already
 
-    def stop(self) -> None:
-        with self._starting:
-            self._stopped = self._stopped or time.time_ns()
-            self._running.close()
-
-    def abandon(self) -> None:
-        """Stop in a forked child, which may have inherited a held lock or an unfinished import."""
-        self._starting = threading.Lock()
-        self.stop()
+    def restart(self) -> None:
+        """In a forked child, drop the parent's counts, and any import that was under way."""
+        self._reset_clock()
         if pause := getattr(self._thread, "pause", None):
             pause.close()
+            self._thread.pause = None
+        if self.profile is not None and not self._stopped:
+            with self._recording.pop_all():  # ended second, so that NumPy stays hooked
+                self.profile = None
+                self._trace()
+
+    def prepare_for_workers(self) -> None:
+        """Read the symbol tables before a fork, once, or else each worker would as it ends."""
+        if self.profile is not None and not self._is_prepared:
+            self._is_prepared = True
+            with self._leaving_out():
+                load("whichloop.profile").resolved(self.profile)
+
+    def stop(self) -> None:
+        self._stopped = self._stopped or time.time_ns()
+        self._recording.close()
+        self._hooks.close()
+
+    def read(self) -> Resolved:
+        """The totals, whose wall time runs from `start`."""
+        wall_ms = ((self._stopped or time.time_ns()) - self._started) / 1e6 - self._left_out_ms
+        # Once a program's threads have been joined, this would make importing pandas fail.
+        vars(sys.modules.get("threading", self))["_SHUTTING_DOWN"] = False
+        with own_imports:
+            profile = self.profile
+            if profile is None:
+                with frontends.trace.trace(ring_size=1).manager as profile:
+                    pass
+            stages: Resolved = load("whichloop.profile").resolved(profile)
+        data = stages.data
+        # Other threads may have been in ops while this one imported.
+        data.wall_ms = max(wall_ms, data.busy_ms + data.tracer_ms)
+        data.left_out_ms = self._left_out_ms
+        if self.failure:
+            data.notes.append(f"tracing could not start: {self.failure}")
+        return stages
+
+    def _reset_clock(self) -> None:
+        self._owner, self._started = _thread.get_ident(), time.time_ns()
+        self._left_out_ms = 0.0
+        self._starting = _thread.allocate_lock()
 
     @contextmanager
-    def leaving_out(self) -> Iterator[None]:
+    def _leaving_out(self) -> Iterator[None]:
         """Record none of this thread's ops, and take the block's time out of the wall time."""
         if self._stopped or getattr(self._thread, "pause", None):
             yield
@@ -72,42 +122,59 @@ class Session:
         try:
             with self._thread.pause as pause:
                 if self.profile is not None:
-                    from whichloop.record.pause import paused
-
-                    pause.enter_context(paused())
+                    pause.enter_context(self._paused())
                 try:
                     yield
                 finally:
-                    if self.profile is None and "numpy" in sys.modules:
-                        self._trace()
+                    self._notice_imports()
         finally:
             self._thread.pause = None
-            if threading.get_ident() == self._owner:
-                self.left_out_ms += (time.time_ns() - began) / 1e6
+            if _thread.get_ident() == self._owner:
+                self._left_out_ms += (time.time_ns() - max(began, self._started)) / 1e6
+
+    def _notice_imports(self) -> None:
+        for name in list(filter(_is_loaded, self.on_import)):
+            self.on_import.pop(name, int)()
+        is_due = self.profile is None and not self.failure and _is_loaded("numpy")
+        # Waiting for another thread could deadlock, since this one holds a module's lock.
+        if is_due and self._starting.acquire(blocking=False):
+            try:
+                self._prepare()
+                self._trace()
+            except Exception as error:  # it must not pass for a failure of the program's import
+                self.failure = error
+            finally:
+                self._starting.release()
+
+    def _prepare(self) -> None:
+        self._paused = load("whichloop.record.pause").paused
+        resolve.recording  # noqa: B018  # loaded now, for a process that will have to end quickly
+        if self._accelerate is not None and self.acceleration is None:
+            block = whichloop.accelerate(**self._accelerate)
+            self.acceleration = self._hooks.enter_context(block)
 
     def _trace(self) -> None:
-        with self._starting:
-            if self.profile is None and not self._stopped:
-                from whichloop.frontends import trace as tracing
-                from whichloop.record import pause  # noqa: F401  # for leaving_out
+        if self.profile is None and not self._stopped:
+            # Without the note on child processes, since some of them are followed.
+            recording = frontends.trace.trace(**self.options).manager
+            self.profile = self._recording.enter_context(recording)
 
-                self.profile = self._running.enter_context(tracing.trace(**self.options))
 
-    def read(self) -> Profile:
-        """The profile, whose wall time runs from `start`."""
-        wall_ms = ((self._stopped or time.time_ns()) - self._started) / 1e6 - self.left_out_ms
-        # Once a program's threads have been joined, this would make importing pandas fail.
-        threading._SHUTTING_DOWN = False  # type: ignore[attr-defined]
-        from whichloop.frontends.trace import trace
-        from whichloop.profile import Profile, resolved
+def _is_loaded(name: str) -> bool:
+    spec = getattr(sys.modules.get(name), "__spec__", None)
+    return spec is not None and not getattr(spec, "_initializing", False)
 
-        profile = self.profile
-        if profile is None:
-            with trace(**self.options) as profile:
-                pass
-        stages = resolved(profile)
-        data = stages.data
-        # Other threads may have been in ops while this one imported.
-        wall_ms = max(wall_ms, data.busy_ms + data.tracer_ms)
-        data = replace(data, wall_ms=wall_ms, left_out_ms=self.left_out_ms)
-        return Profile(replace(stages, data=data))
+
+def _is_the_programs(spec: ModuleSpec) -> bool:
+    if not (spec.has_location and spec.origin) or spec.name.partition(".")[0] in _ALWAYS_LEFT_OUT:
+        return False
+    folder = spec.origin
+    for _ in range(spec.name.count(".") + 1 + (spec.submodule_search_locations is not None)):
+        folder = os.path.dirname(folder)
+    return not is_installed(folder) and "site-packages" not in folder
+
+
+def _keep_text(spec: ModuleSpec) -> None:
+    if spec.origin and spec.origin.endswith(".py") and spec.origin not in ORIGINALS:
+        with suppress(OSError), open(spec.origin, "rb") as file:
+            ORIGINALS[spec.origin] = file.read()

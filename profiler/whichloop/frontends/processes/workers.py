@@ -1,155 +1,154 @@
-"""Follow a program into its workers. Each traces itself, and saves its profile in a shared folder.
+"""Follow a program into its workers. Each traces itself, and hands over its totals as it ends.
 
-concurrent.futures, joblib and Dask all start their workers as multiprocessing processes.
+A forked worker inherits the follower. A spawned one unpickles it with the settings of
+`multiprocessing`, which concurrent.futures, joblib and Dask all start their workers through.
 """
 
 from __future__ import annotations
 
-import _thread
+import atexit
 import os
 import signal
-import socket
 import sys
 import time
-from collections.abc import Iterable
-from contextlib import ExitStack, suppress
-from multiprocessing import pool, popen_fork, process
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
+from whichloop.frontends import processes
+from whichloop.frontends.processes import lifetime
 from whichloop.frontends.processes.session import Session
+from whichloop.model import imports
 
-_ANSWER_SECONDS = 5.0  # a worker cannot answer while native code holds its GIL
-_SAVE_SECONDS = 120.0
+if TYPE_CHECKING:
+    from whichloop.frontends.processes.handover import Part, WorkerFile
 
-# Typed loosely, for their private attributes.
-_Process: Any = process.BaseProcess
-_Pool: Any = pool.Pool
+_RANKS = ("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "RANK", "SLURM_PROCID")
+_MULTIPROCESSING = "multiprocessing.process"
+
+_followers: list[Follower] = []  # several if runs are nested
 
 
 class Follower:
-    """This process's part in a run. It reaches children by fork, or pickled in their settings."""
+    """This process's part in a run. `options` are those of `Session`."""
 
-    def __init__(self, folder: str, options: dict[str, Any]) -> None:
-        self.folder = folder
+    deadline_seconds = 5.0
+
+    def __init__(self, folder: str | None, options: dict[str, Any]) -> None:
+        self.folder, self.options = folder, options
         self.session = Session(**options)
-        self._listener: socket.socket | None = None
+        self._file: WorkerFile | None = None  # in a worker that has yet to hand over
+        self._first_process = _current_process()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _arrive, (self.folder, self.session.options)
+        return imports.call, (__name__, "join_run", self.shared_folder(), self.options)
 
-    def install(self) -> ExitStack:
-        """Patch multiprocessing. Closing the result undoes that."""
-        bootstrap, terminate = _Process._bootstrap, popen_fork.Popen.terminate
-        terminate_pool = vars(_Pool)["_terminate_pool"].__func__
+    def shared_folder(self) -> str | None:
+        return self.folder
 
-        def traced_bootstrap(worker: Any, *args: Any, **kwargs: Any) -> Any:
-            self._begin()
-            try:
-                return bootstrap(worker, *args, **kwargs)
-            finally:
-                self._save(last=True)
+    def start(self) -> None:
+        _followers.append(self)
+        lifetime.watch(self)
+        self.session.on_import[_MULTIPROCESSING] = self._enter_settings
+        self.session.start()
 
-        # Leaving `with Pool()` terminates its workers, and exiting terminates daemons. A handler
-        # for SIGTERM could miss the signal and hang the program, so they are asked to save first.
-        def traced_terminate(worker: Any) -> None:
-            self.ask([worker.pid])
-            terminate(worker)
+    def stop(self) -> None:
+        self.session.stop()
+        if self in _followers:
+            _followers.remove(self)
+        if process := _current_process():
+            process._config.pop(self, None)
 
-        def traced_terminate_pool(cls: type, *args: Any) -> None:
-            self.ask(getattr(worker, "pid", None) for worker in args[3])  # all at once
-            terminate_pool(cls, *args)
+    def part(self, role: str) -> Part:
+        session, stages = self.session, None
+        if session.profile is not None or session.failure:
+            stages = session.read()
+            stages.data.roles = {str(os.getpid()): role}
+        report = None if session.acceleration is None else str(session.acceleration)
+        return processes.handover.Part(stages, time.process_time() * 1e3, report)  # type: ignore[no-any-return]
 
-        undo = ExitStack()
-        for owner, name, value in [
-            (_Process, "_bootstrap", traced_bootstrap),
-            (popen_fork.Popen, "terminate", traced_terminate),
-            (_Pool, "_terminate_pool", classmethod(traced_terminate_pool)),
-        ]:
-            undo.callback(setattr, owner, name, vars(owner)[name])
-            setattr(owner, name, value)
-        settings = process.current_process()._config  # type: ignore[attr-defined]
-        settings[self.folder] = self
-        undo.callback(settings.pop, self.folder)
-        return undo
+    def before_fork(self) -> None:
+        self.shared_folder()
+        self.session.prepare_for_workers()
+        processes.handover  # noqa: B018  # imported once, and not by each worker
 
-    def ask(self, pids: Iterable[int | str | None]) -> None:
-        """Have these workers save now, and wait for those that are able to."""
-        with self.session.leaving_out(), ExitStack() as stack:
-            lines = []
-            for pid in filter(None, pids):
-                with suppress(OSError):  # it has ended, or has yet to begin
-                    line = stack.enter_context(socket.socket(socket.AF_UNIX))
-                    line.settimeout(_ANSWER_SECONDS)
-                    line.connect(self._address(pid))
-                    lines.append(line)
-            deadline = time.monotonic() + _ANSWER_SECONDS
-            for line in lines:
-                with suppress(OSError):
-                    line.settimeout(max(deadline - time.monotonic(), 0.01))
-                    line.recv(1)
-                    line.settimeout(_SAVE_SECONDS)
-                    line.recv(1)  # until it hangs up
+    def after_fork(self) -> None:
+        if self._file:
+            self._file.descriptor.close()
+        self._file, self._first_process = None, _current_process()
+        self._default_role = "fork"
+        if self._announce():
+            self.session.restart()
+        else:
+            self._leave()
 
-    def _address(self, pid: int | str) -> str:
-        return os.path.join(self.folder, f"{pid}.socket")
+    def before_ending(self, ending: lifetime.Ending) -> None:
+        self.hand_over()
 
-    # The rest runs in a worker.
-
-    def _begin(self) -> None:
-        self.session.abandon()  # a forked worker has its parent's, with the counts so far
-        if self._listener:
-            self._listener.close()
-        self.session = Session(**self.session.options)
-        self._saving, self._saved = _thread.allocate_lock(), True
-        self._pid = os.getpid()
-        self._file = os.path.join(self.folder, f"{self._pid}-{time.time_ns()}.json")
-        with self._saving, suppress(FileNotFoundError):  # the run is over if the folder is gone
-            self._listen()
-            open(self._file, "x").close()  # it stays empty if the worker is killed
-            self.session.start()
-            self._saved = False
-
-    def _listen(self) -> None:
-        with suppress(FileNotFoundError):
-            os.unlink(self._address(self._pid))  # an earlier worker's with this pid
-        self._listener = socket.socket(socket.AF_UNIX)
-        self._listener.settimeout(None)
-        self._listener.bind(self._address(self._pid))
-        self._listener.listen()
-        # The thread takes none of the program's signals, and `threading` does not list it.
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
-        _thread.start_new_thread(self._answer, (self._listener,))
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-
-    def _answer(self, listener: socket.socket) -> None:
-        with suppress(OSError):  # the program closed the descriptor
-            while True:
-                with listener.accept()[0] as line, suppress(OSError):
-                    line.send(b".", getattr(socket, "MSG_NOSIGNAL", 0))
-                    # A worker that handles SIGTERM may carry on.
-                    self._save(last=signal.getsignal(signal.SIGTERM) == signal.SIG_DFL)
-
-    def _save(self, last: bool) -> None:
-        if os.getpid() != self._pid:  # a bare fork of the worker
-            return
-        with self._saving:
-            if self._saved:
+    def hand_over(self) -> None:
+        with lifetime.undisturbed():
+            file, self._file = self._file, None
+            if not file or self._pid != os.getpid():  # native code can fork unnoticed
                 return
-            if last:
-                self.session.stop()
             try:
-                if self.session.profile is None and last:  # it never used NumPy
-                    os.unlink(self._file)
-                elif self.session.profile is not None:
-                    self.session.read().save(self._file)
-            except Exception as error:  # must not change how the worker ends
-                if os.path.isdir(self.folder):
-                    print(f"whichloop: worker {self._pid}: {error!r}", file=sys.stderr)
-            self._saved = last
+                process = _current_process()
+                is_named = process is not self._first_process and process.name != "MainProcess"
+                self.stop()
+                with imports.own_imports:
+                    file.write(self.part(process.name if is_named else self._default_role))
+            except (Exception, KeyboardInterrupt) as error:  # must not change how the worker ends
+                file.fail(error)
+            finally:
+                file.descriptor.close()
+
+    def join(self) -> None:
+        """Begin as a worker in a new interpreter."""
+        rank = next((os.environ[name] for name in _RANKS if name in os.environ), None)
+        self._default_role = f"rank {rank}" if rank else _program_name()
+        lifetime.watch(self)  # first, so that a worker that has a file can always fill it
+        with lifetime.undisturbed():
+            if self._announce():
+                self.start()
+            else:
+                self._leave()
+
+    def _enter_settings(self) -> None:
+        _current_process()._config[self] = None  # new workers get a copy
+
+    def _announce(self) -> bool:
+        self._pid = os.getpid()
+        with suppress(OSError, ValueError):
+            if self.folder:
+                signal.signal(processes.handover.ASK, _hand_over_all)
+                self._file = processes.handover.WorkerFile(self.folder)
+        return self._file is not None
+
+    def _leave(self) -> None:
+        self.stop()
+        lifetime.unwatch(self)
 
 
-def _arrive(folder: str, options: dict[str, Any]) -> Follower:
-    """Runs as a spawned worker unpickles itself."""
+def join_run(folder: str | None, options: dict[str, Any]) -> Follower:
+    """Runs as a spawned worker unpickles itself, or as a subprocess starts."""
+    for follower in _followers:
+        if follower.folder == folder:
+            return follower
     follower = Follower(folder, options)
-    follower.install()
+    with suppress(Exception):  # no failure of ours stops a worker
+        follower.join()
     return follower
+
+
+@atexit.register  # early, so that it runs after the program's own
+def _hand_over_all(*signal_and_frame: object) -> None:
+    for follower in _followers[::-1]:
+        follower.hand_over()
+
+
+def _current_process() -> Any:
+    return getattr(sys.modules.get(_MULTIPROCESSING), "_current_process", None)
+
+
+def _program_name() -> str:
+    words = sys.orig_argv
+    is_module = sys.argv[:1] == ["-m"]
+    return words[-len(sys.argv)] if is_module else os.path.basename(sys.argv[0] if sys.argv else "")
