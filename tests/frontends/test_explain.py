@@ -1,6 +1,7 @@
 import asyncio
 import inspect
 import io
+import os
 import pickle
 import threading
 
@@ -211,3 +212,16 @@ PAIRS = [
 def test_reports_of_a_slow_call_and_its_fast_twin_differ_in_the_cause(label, word, slow, fast):
     assert word in facts(loops_of(slow)[0])[label]
     assert word not in facts(loops_of(fast)[0]).get(label, "")
+
+
+@pytest.mark.skipif(os.getuid() != 0, reason="only root can change its user")
+def test_verdicts_after_giving_up_root(run_python):
+    program = """
+        import os, numpy as np, whichloop
+        x = np.ones(10_000)
+        whichloop.loops_of(np.sqrt, x)  # imports, since the next user may not read our files
+        os.setuid(65534)
+        print(whichloop.loops_of(np.add, x, x)[0].ran)
+    """
+    x = np.ones(10_000)
+    assert run_python(program).strip() == str(whichloop.loops_of(np.add, x, x)[0].ran)

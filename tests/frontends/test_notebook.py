@@ -84,3 +84,10 @@ def test_the_line_magic_and_a_wrong_option(run):
 )
 def test_rich_display(run, cell, expected):
     assert expected in run(cell)["execute_result"]["text/html"]
+
+
+def test_a_cell_can_be_accelerated_and_show_its_tree(run):
+    shown = run("%%whichloop profile --accelerate --threads 2 --tree\nnp.log(np.ones(999));")
+    expected = run("print(profile.tree(), whichloop.kernels.current_target(), sep='|', end='')")
+    assert all(part in shown["stream"]["text"] for part in expected["stream"]["text"].split("|"))
+    assert "go with --accelerate" in run("%%whichloop --exact\nx")["stream"]["text"]

@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 import iced_x86 as iced
 from iced_x86 import FlowControl, OpKind, Register
 
+from whichloop.native.symbols import read_memory
+
 SCALAR = 0  # as a width; the others are 128, 256 and 512 bits
 
 # Scalar code copies, negates and selects with these too, so on xmm registers they prove nothing.
@@ -62,14 +64,7 @@ def instruction_at(address: int) -> Instruction:
     if address not in _decoded:
         if len(_decoded) > 200_000:
             _decoded.clear()
-        # Through the kernel, so that code which was compiled at run time and freed cannot crash us.
-        with open("/proc/self/mem", "rb", buffering=0) as memory:
-            try:
-                memory.seek(address)
-                code = memory.read(256)
-            except (OSError, OverflowError):
-                code = b""
-        for each in iced.Decoder(64, code, ip=address):
+        for each in iced.Decoder(64, read_memory(address, 256), ip=address):
             if each.is_invalid:
                 break
             found = _decoded[each.ip] = _describe(each)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import mmap
+import os
 import re
 import sys
 from functools import cache, cached_property, lru_cache
@@ -42,11 +43,14 @@ class Library:
         elf = ELFFile(self._image)  # type: ignore[arg-type]
         if elf.elfclass != 64:
             raise ELFError("not a 64-bit file")
-        self._segments = [segment.header for segment in elf.iter_segments()]
+        # Headers alone: making pyelftools' objects would parse whole hash tables.
+        self._image.seek(elf["e_phoff"])
+        self._segments = [
+            elf.structs.Elf_Phdr.parse_stream(elf.stream) for _ in range(elf["e_phnum"])
+        ]
         loads = [s for s in self._segments if s.p_type == "PT_LOAD"]
         self._bias = start - (loads[0].p_vaddr & -mmap.PAGESIZE)
         self.end = self._bias + max(s.p_vaddr + s.p_memsz for s in loads)
-        # Headers alone: making pyelftools' section objects would parse whole hash tables.
         self._image.seek(elf["e_shoff"])
         self._sections = [
             elf.structs.Elf_Shdr.parse_stream(elf.stream) for _ in range(elf["e_shnum"])
@@ -164,6 +168,32 @@ def symbol_at(address: int) -> Symbol:
     """The function that contains `address`, and the path of its library."""
     library = library_at(address)
     return Symbol(library.name_at(address), library.path) if library else Symbol(None, None)
+
+
+def load_numpy_symbols() -> None:
+    """Read the table that nearly every profile needs, so that forked workers inherit it."""
+    entry = ctypes.CDLL(_multiarray_umath.__file__).PyInit__multiarray_umath
+    target_of(symbol_at(ctypes.cast(entry, ctypes.c_void_p).value or 0).name)
+
+
+def read_memory(address: int, size: int) -> bytes:
+    """As many of these bytes as are mapped.
+
+    The kernel copies them, so code that was compiled at run time and freed cannot crash us. A pipe
+    does that for any user, whereas /proc/self/mem is closed to a process that has changed its own.
+    """
+    source, sink = os.pipe()
+    try:
+        first = min(size, -address % mmap.PAGESIZE or size)  # a write that faults copies nothing
+        count = 0
+        for start, length in ((address, first), (address + first, size - first)):
+            if _process().write(sink, ctypes.c_void_p(start), ctypes.c_size_t(length)) != length:
+                break
+            count += length
+        return os.read(source, count) if count else b""
+    finally:
+        os.close(source)
+        os.close(sink)
 
 
 @cache

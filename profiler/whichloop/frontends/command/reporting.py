@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from whichloop.frontends.command.console import Console
     from whichloop.profile import Profile
 
+_FUSION_ROWS = 15
+
 
 class Report(NamedTuple):
     """Its fields are named as the options are."""
@@ -73,19 +75,25 @@ class Report(NamedTuple):
         text, frame = model.text, profile.fusion()
         if frame.empty:
             return "Fusion: no chain of ops, or set of independent ones, takes enough time."
+        # Each thread and process has rows of its own for the same chain.
+        chains = frame.fillna({"file": "", "line": 0}).groupby(["file", "line", "ops", "backend"])
+        sums = chains.agg({"now_ms": "sum", "predicted_ms": "sum", "recommended": "all"})
+        sums["saving"] = sums.now_ms - sums.predicted_ms
+        best = sums.sort_values(["recommended", "saving"], ascending=False).reset_index()
+        best = best.drop_duplicates(["file", "line", "ops"])[: self.top or _FUSION_ROWS]
         rows = [
             [
-                text.place(row["file"], row["line"]),
-                text.shorten(row["ops"], 34),
+                text.place(row["file"] or None, int(row["line"])),
+                text.shorten(row["ops"], 30),
                 row["backend"],
                 text.milliseconds(row["now_ms"]),
                 text.milliseconds(row["predicted_ms"]),
-                f"{row['speedup']:.2f}",
+                f"{row['now_ms'] / (row['predicted_ms'] or row['now_ms'] or 1):.2f}",
                 "yes" if row["recommended"] else "no",
             ]
-            for row in frame.astype(object).where(frame.notna(), None).to_dict("records")
+            for row in best.to_dict("records")
         ]
         figures = ["now ms", "predicted", "speed-up"]
-        headers = ["line", "ops", "with", *figures, "worth it"]
+        headers = ["line", "ops", "best with", *figures, "worth it"]
         table = render.tables.text_table(rows, headers, self.tablefmt or "plain", right=figures)
         return f"Fusion:\n{table}"

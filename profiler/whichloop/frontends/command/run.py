@@ -50,7 +50,10 @@ def run(options: Namespace, console: Console) -> int:
         sys.path = [*own_path, *(each for each in sys.path if each not in own_path)]
         if tracing.session.profile is not None and (report.output or not report.quiet):
             measure.interpreter.start()  # it starts up while this one resolves
-        status = deliver(tracing.totals(), report, console)
+        try:
+            status = deliver(tracing.totals(), report, console)
+        except (OSError, ImportError) as error:  # as when the program has given up its rights
+            status = console.complain(error)
     if killed_by:
         _endings.die_by(killed_by)
     if isinstance(raised, KeyboardInterrupt) or (

@@ -12,7 +12,7 @@ from importlib import _bootstrap
 from typing import TYPE_CHECKING, Any
 
 import whichloop
-from whichloop import frontends, resolve
+from whichloop import frontends, native, resolve
 from whichloop.model.imports import is_installed, load, own_imports
 from whichloop.model.originals import ORIGINALS
 
@@ -80,6 +80,7 @@ class Session:
         if self.profile is not None and not self._is_prepared:
             self._is_prepared = True
             with self._leaving_out():
+                native.symbols.load_numpy_symbols()
                 load("whichloop.profile").resolved(self.profile)
 
     def stop(self) -> None:
