@@ -203,6 +203,6 @@ def _measured(stages: Resolved, with_rates: bool) -> Recorded:
         measure.verdicts.add_verdicts(stages.pending)
         stages.replayed = True
     if stages.pending and with_rates:
-        measure.rates.add_rates(stages.pending, stages.data.machine)
+        measure.rates.add_rates(stages.pending, stages.data, analysis.advice.rewrites_of)
         stages.pending = []
     return stages.data

@@ -1,12 +1,16 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 import whichloop
 from plain_data import RATES, operand, profile_of, row
-from whichloop.analysis.advice.remedies import REMEDIES
+from whichloop.analysis.advice.causes import CAUSES
 from whichloop.model.data import Loop, Operand, Site
+from whichloop.model.rates import CallRates, MachineRates, Rewrite, Trial
 
 X = operand(100_000)
 REVERSED = operand(100_000, view=np.s_[::-1])
@@ -16,10 +20,13 @@ INTS = operand((200, 200), "int64")
 STACK = operand((8000, 2, 8))
 
 
-def tried(*args, **fields):
-    """A row of 1 ms, with rates given as shares of its replay."""
-    rates = {name: 1e6 * share for name, share in fields.pop("shares").items()}
-    return row(*args, rates={"replay": 1e6} | rates, **fields)
+def tried(*args, shares, setup=None, keeps="values", **fields):
+    """A row of 1 ms, whose trials and their setup take shares of its replay."""
+    trials = {
+        name: Trial(Rewrite(f"{name}(a)", keeps), 1e6 * share, setup and 1e6 * setup)
+        for name, share in shares.items()
+    }
+    return row(*args, rates=CallRates("f(a)", 1e6, trials=trials), **fields)
 
 
 def only_advice(*loops, **options):
@@ -28,73 +35,41 @@ def only_advice(*loops, **options):
 
 
 @pytest.mark.parametrize(
-    ("loop", "cause", "fix", "changes_bits"),
+    ("cause", "remedy", "op", "inputs", "fields"),
     [
-        (
-            tried(
-                "matmul", INTS, INTS, kind="gufunc", shares={"as_float": 0.1, "as_float_copy": 0}
-            ),
-            *("no-blas", "astype('float64')", True),
-        ),
-        (
-            tried("einsum", SQUARE, SQUARE, detail="ij,kj->ik", shares={"matmul": 0.1}),
-            *("no-blas", "a @ b.mT", True),
-        ),
-        (
-            tried("dot", STACK, operand((8, 8)), kind="function", shares={"tensordot": 0.1}),
-            *("no-blas", "np.tensordot(a, b, (-1, -2))", True),
-        ),
-        (
-            tried("matmul", STACK, operand((8, 8)), kind="gufunc", shares={"tensordot": 0.1}),
-            *("short-loop", "a.reshape(-1, a.shape[-1]) @ b", True),
-        ),
-        (
-            tried(
-                *("dot", REVERSED, X),
-                **{"out": operand(()), "kind": "function", "bytes_allocated": 800_008},
-                shares={"contiguous": 0.1, "contiguous_copy": 0.9},
-            ),
-            *("hidden-copy", "where it is made", True),
-        ),
-        (
-            tried(
-                *("maximum.reduce", POINTS),
-                **{"out": operand(50_000), "kind": "reduction"},
-                shares={"fold": 0.1, "long_inside": 0.05},
-            ),
-            *("short-loop", "np.maximum, [a[..., i] for i in range(3)]", False),
-        ),
-        (
-            tried("exp", REVERSED, shares={"contiguous": 0.05, "contiguous_copy": 0.05}),
-            *("layout", "np.ascontiguousarray", True),
-        ),
-        (
-            tried("add", REVERSED, X, shares={"contiguous": 0.1}),
-            "layout",
-            "where it is made",
-            False,
-        ),
-        (
-            tried(
-                "add",
-                X,
-                operand(100_000, "int32"),
-                signature="float64,float64->float64",
-                cast="int32->float64",
-                shares={"native": 0.1},
-            ),
-            *("cast", "array of float64", False),
-        ),
-        (tried("cos", X, shares={"no_huge": 0.1, "accelerate": 0.05}), "values", "phase", True),
-        (tried("sin", X, shares={"accelerate": 0.1}), "scalar-loop", "accelerate()", True),
+        ("no-blas", "as_float", "matmul", (INTS, INTS), {"kind": "gufunc"}),
+        ("no-blas", "matmul", "einsum", (SQUARE, SQUARE), {"kind": "function"}),
+        ("no-blas", "tensordot", "dot", (STACK, operand((8, 8))), {"kind": "function"}),
+        ("short-loop", "tensordot", "matmul", (STACK, operand((8, 8))), {"kind": "gufunc"}),
+        ("no-blas", "contiguous", "matmul", (REVERSED, X), {"kind": "gufunc", "ran": "scalar"}),
+        ("layout", "contiguous", "matmul", (REVERSED, X), {"kind": "gufunc"}),  # unseen BLAS
+        ("hidden-copy", "contiguous", "ravel", (REVERSED,), {"kind": "function"}),
+        ("short-loop", "fold", "add.reduce", (POINTS,), {"kind": "reduction"}),
+        ("layout", "contiguous", "exp", (REVERSED,), {}),
+        ("cast", "native", "add", (X, operand(100_000, "int32")), {"cast": "int32->float64"}),
+        ("values", "no_huge", "cos", (X,), {}),
+        ("scalar-loop", "accelerate", "sin", (X,), {"ran": "scalar"}),
     ],
 )
-def test_a_remedy_that_helped_gives_its_cause(loop, cause, fix, changes_bits):
-    advice = only_advice(loop)
-    assert (advice.cause, advice.op, advice.changes_bits) == (cause, loop.op, changes_bits)
-    assert (advice.file, advice.line) == ("program.py", 1)
-    assert fix in advice.fix
+def test_a_remedy_that_helped_gives_its_cause_and_its_code(cause, remedy, op, inputs, fields):
+    advice = only_advice(tried(op, *inputs, shares={remedy: 0.1}, **fields))
+    assert (advice.cause, advice.op, advice.file, advice.line) == (cause, op, "program.py", 1)
+    assert advice.code == f"{remedy}(a)" and advice.fix.endswith(f"\n    {advice.code}")
     assert advice.saving_ms == pytest.approx(0.9)
+    assert "A call takes 1 ms" in advice.message and "10 times" in advice.message
+
+
+@pytest.mark.parametrize("keeps", ["bits", "values", "narrowed", "ordinary"])
+def test_results_are_called_the_same_only_if_the_check_found_them_so(keeps):
+    advice = only_advice(tried("add", REVERSED, X, shares={"contiguous": 0.1}, keeps=keeps))
+    assert advice.changes_bits == (keeps != "bits")
+
+
+@pytest.mark.parametrize(("setup", "saving"), [(0.1, 0.8), (0.8, 0.9)])
+def test_a_setup_that_would_use_up_the_gain_is_advised_for_once(setup, saving):
+    advice = only_advice(tried("exp", REVERSED, shares={"contiguous": 0.1}, setup=setup))
+    assert advice.saving_ms == pytest.approx(saving)
+    assert ("where the data is made" in advice.fix) == (setup > 0.5)
 
 
 @pytest.mark.parametrize(
@@ -104,19 +79,21 @@ def test_a_remedy_that_helped_gives_its_cause(loop, cause, fix, changes_bits):
         tried("add", X, X, shares={"float32": 0.5}),  # half the bytes, and no better loop
         tried("exp", REVERSED, ms=0.1, shares={"contiguous": 0.1}),  # unlike the recorded calls
         tried("exp", REVERSED, errors=1, shares={"contiguous": 0.1}),
+        tried("sin", X, shares={"accelerate": 0.1, "float32": 0.1}),  # its verdict is unknown
+        tried("exp", REVERSED, shares={"contiguous": 0.1}, library_site=Site("/lib/solver.py", 7)),
         row("add", operand(3), operand(3), calls=20, ms=0.006, loop_ms=0.0),
         row("add", X, X, ms=0.3, page_faults=196),  # Any array has to be touched once.
         row("add", X, X, ms=3, calls=10, page_faults=0),
     ],
 )
-def test_nothing_worth_changing(loop):
+def test_where_no_rule_matches_the_report_says_where_the_time_went(loop):
     profile = profile_of([loop])
     assert profile.advice() == []
-    assert str(profile).endswith("nothing worth changing.")
+    assert "no rule matched. The costliest line is program.py:1" in str(profile)
 
 
 def test_a_layout_is_not_blamed_on_its_dtype():
-    loop = tried("exp", REVERSED, shares={"contiguous": 0.6, "accelerate": 0.05})
+    loop = tried("exp", REVERSED, ran="scalar", shares={"contiguous": 0.6, "accelerate": 0.05})
     assert only_advice(loop).cause == "layout"
 
 
@@ -144,7 +121,7 @@ def test_page_faults_are_priced_by_their_size():
 def test_page_faults_that_cost_more_than_their_price_are_still_named():
     large = operand(5_000_000)
     loop = row("add", large, large, ms=8, page_faults=19)
-    loop.rates = {"replay": 0.7e6}
+    loop.rates = CallRates(replay_ns=0.7e6)
     advice = only_advice(loop)
     assert (advice.cause, advice.saving_ms) == ("page-faults", pytest.approx(0.76, rel=0.01))
 
@@ -161,7 +138,56 @@ def test_a_blas_kernel_is_compared_with_the_cpu(ran, causes):
     fields = {"kind": "gufunc", "blas": "dgemm", "mnk": (200, 200, 200), "ran": ran}
     loops = [row("matmul", SQUARE, SQUARE, line=line, **fields) for line in (1, 2)]
     assert [each.cause for each in profile_of(loops).advice()] == causes
-    assert profile_of(loops, rates=RATES | {"simd512": 1.1}).advice() == []
+    assert (
+        profile_of(
+            loops, rates=replace(RATES, width_ns_per_element={"simd512": 1.1, "simd256": 1.2})
+        ).advice()
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    ("library", "fix"),
+    [
+        ("libscipy_openblas64_.so", "OPENBLAS_CORETYPE"),
+        ("libmkl_rt.so.2", "MKL_ENABLE_INSTRUCTIONS"),
+        ("libsatlas.so.3", "rebuild it"),
+        ("libblas.so.3", "Compare libblas.so.3"),
+    ],
+)
+def test_a_tip_about_blas_fits_the_library_and_stands_apart(library, fix):
+    fields = {"kind": "gufunc", "blas": "dgemm", "mnk": (200, 200, 200), "ran": "simd256"}
+    product = row("matmul", SQUARE, SQUARE, line=2, ms=20, blas_library=library, **fields)
+    profile = profile_of([product, tried("exp", REVERSED, shares={"contiguous": 0.1})])
+    own, tip = profile.advice()
+    assert own.saving_ms < tip.saving_ms and tip.about_machine and fix in tip.fix
+    assert str(profile).endswith(f"About this machine:\n{tip}")
+
+
+def test_figures_are_those_of_all_regions_together():
+    tiny = operand(3)
+    loops = [
+        row("add", tiny, tiny, ms=ms, loop_ms=0.0, region=str(i))
+        for i, ms in enumerate([0.01] + [0.0002] * 199)
+    ]
+    assert "200 calls of size 3 take 249 ns each" in only_advice(*loops).message
+
+
+def test_a_millisecond_is_promised_once_and_none_that_other_processes_took():
+    large = operand(5_000_000, view=np.s_[::-1])
+    loop = tried("exp", large, shares={"contiguous": 0.1}, page_faults=9766, descheduled_ms=0.2)
+    advice = profile_of([loop]).advice()
+    assert [each.cause for each in advice] == ["layout", "page-faults"]
+    assert sum(each.saving_ms for each in advice) == pytest.approx(0.8)
+
+
+def test_a_profile_of_format_version_1_gives_its_advice_and_fusion():
+    profile = whichloop.load(Path(__file__).parents[1] / "samples" / "version-1.json")
+    (advice,) = [each for each in profile.advice() if each.cause == "layout"]
+    assert (advice.op, advice.code) == ("log", "") and "contiguous" in advice.fix
+    assert profile.data.machine.rates.dispatch_ns == 206.71875
+    assert profile.loops[0].rates.trials["contiguous"].setup_ns == 103014
+    assert set(profile.fusion().backend) >= {"numba", "numexpr"}
 
 
 def test_printing_ends_with_the_largest_savings():
@@ -169,12 +195,12 @@ def test_printing_ends_with_the_largest_savings():
         tried("exp", REVERSED, line=line, shares={"contiguous": 0.6 - line / 10})
         for line in range(1, 6)
     ]
-    loops[4].library_site = Site("/lib/solver.py", 7, expression="exp(\x1b[31mx)")
+    loops[4].site = loops[4].library_site = Site("program.py", 5, expression="exp(\x1b[31mx)")
     profile = profile_of(loops)
     assert [each.line for each in profile.advice()] == [5, 4, 3, 2, 1]
     text = str(profile).partition("Advice")[2]
     assert "top 3 of 5" in text and "program.py:3" in text and "program.py:2" not in text
-    assert "solver.py:7" in text and "\x1b" not in text
+    assert "31mx" in text and "\x1b" not in text
     assert max(map(len, text.splitlines())) <= 100
 
 
@@ -206,7 +232,8 @@ def odd_operands():
 
 
 _NUMBERS = st.sampled_from([0, 1, 1000, 10**9])
-_NAMES = [*REMEDIES, "numeric", "cached", "libm", "contiguous_copy"]
+_NAMES = [remedy.name for cause in CAUSES for remedy in cause.remedies]
+_TRIALS = st.builds(Trial, st.just(Rewrite("a")), _NUMBERS, st.none() | _NUMBERS)
 _OPS = "add add.reduce add.at add.outer matmul dot einsum copy setitem where ravel take {0}"
 _ODD_LOOPS = st.builds(
     Loop,
@@ -217,8 +244,10 @@ _ODD_LOOPS = st.builds(
     blas=st.sampled_from([None, "dgemm"]),
     ran=st.sampled_from([None, "scalar", "simd256"]),
     mnk=st.sampled_from([(), (64, 64)]),
-    rates=st.dictionaries(st.sampled_from(_NAMES), _NUMBERS, max_size=2).map(
-        lambda rates: {"replay": 2000} | rates
+    rates=st.builds(
+        CallRates,
+        **dict.fromkeys(["replay_ns", "numeric_ns", "cached_ns_per_element"], _NUMBERS),
+        trials=st.dictionaries(st.sampled_from(_NAMES), _TRIALS, max_size=2),
     ),
     calls=st.sampled_from([1, 1000]),
     **dict.fromkeys(["elements", "self_ms", "bytes_allocated", "page_faults"], _NUMBERS),
@@ -230,11 +259,14 @@ _ODD_LOOPS = st.builds(
 @given(
     st.lists(_ODD_LOOPS, min_size=3, max_size=3),
     st.lists(st.tuples(*[st.integers(0, 2)] * 4), min_size=4, max_size=8),
-    st.dictionaries(st.sampled_from(sorted(RATES)), st.just(0), max_size=1),
+    st.sets(st.sampled_from(MachineRates.__struct_fields__), max_size=1),
 )
 def test_rows_from_an_edited_file_raise_nothing_unforeseen(loops, flow, zeroed):
-    profile = profile_of(loops, flow, RATES | zeroed)
-    assert all(0 < each.saving_ms <= 2 * profile.op_ms for each in profile.advice())
+    profile = profile_of(
+        loops, flow, replace(RATES, **{k: getattr(MachineRates(), k) for k in zeroed})
+    )
+    assert all(each.saving_ms >= 0 for each in profile.advice())
+    assert sum(each.saving_ms for each in profile.advice()) <= profile.op_ms * 1.0001
     try:
         assert (profile.fusion().predicted_ms >= 0).all()
     except ValueError as error:

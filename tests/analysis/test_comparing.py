@@ -35,6 +35,30 @@ def test_timing_noise_and_a_missing_verdict_change_no_loop():
     assert whichloop.compare(before, after).to_frame("loop").loop_changed.tolist() == [False] * 2
 
 
+SAMPLED = {"samples": 50, "evidence": "observed"}
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "ms", "is_change"),
+    [
+        ({}, {"ran": "scalar"}, 1, True),
+        (SAMPLED, {"ran": "scalar", **SAMPLED}, 1, True),
+        ({}, {"ran": "scalar", **SAMPLED}, 9, True),
+        ({}, {"ran": "scalar", "source": "z = f(y * 1e9)"}, 1, True),
+        ({}, {"ran": "scalar", **SAMPLED}, 1, False),  # The program's values are not the replay's.
+        ({}, {"ran": "scalar", "waiting_ms": 8.0, **SAMPLED}, 9, False),
+        (SAMPLED, {"ran": "scalar", "samples": 3}, 1, False),
+        ({}, {"ran": "scalar", "mix": {"scalar": 0.55, "simd256": 0.45}}, 1, False),
+        ({}, {"ran": None}, 1, False),
+    ],
+)
+def test_only_firm_and_comparable_verdicts_make_a_change(old, new, ms, is_change):
+    same = row("log", 1.0, line=2, source="w = g(x)")
+    before, after = made_up(row("log", 1.0, **old), same), made_up(row("log", ms, **new), same)
+    for pair in [(before, after), (after, before)]:
+        assert whichloop.compare(*pair).to_frame("loop").loop_changed.sum() == is_change
+
+
 def test_a_change_that_the_description_hides_is_spelled_out():
     before, after = (made_up(row("log", 1.0, target=name)) for name in ("X86_V4", "X86_V3"))
     assert "target X86_V4 => X86_V3" in str(whichloop.compare(before, after))

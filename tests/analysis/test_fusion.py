@@ -6,9 +6,11 @@ import pytest
 import whichloop
 from plain_data import operand, profile_of, row
 from whichloop.analysis.fusion.costs import classify
+from whichloop.model.rates import CallRates
 
 N = 1_000_000
 X = operand(N)
+VECTOR_MATHS = CallRates(cached_ns_per_element=0.8, libm_ns_per_element=4)
 
 
 def traced(program, **options):
@@ -133,7 +135,9 @@ def chain(ops, **fields):
 
 
 def test_memory_bound_chains_gain():
-    frame = chain(["negative"] * 6, ms=0.5, page_faults=5, rates={"cached": 0.1})
+    frame = chain(
+        ["negative"] * 6, ms=0.5, page_faults=5, rates=CallRates(cached_ns_per_element=0.1)
+    )
     assert frame.index[0] == "numba" and frame.recommended["numba"]
     assert frame.predicted_ms["out="] == pytest.approx(
         6 * (0.5 - 0.154), rel=0.01
@@ -144,7 +148,7 @@ def test_memory_bound_chains_gain():
 
 
 def test_compilers_lose_where_numpy_has_vector_functions():
-    frame = chain(["exp", "log"], ms=0.9, rates={"cached": 0.8, "libm": 4})
+    frame = chain(["exp", "log"], ms=0.9, rates=VECTOR_MATHS)
     assert frame.predicted_ms["numexpr"] > 8 and frame.predicted_ms["numba"] >= 8
     assert not frame.recommended.any()
 
@@ -155,7 +159,7 @@ def test_a_function_that_was_not_measured_is_not_assumed_to_fuse_well():
 
 
 def test_time_lost_to_a_busy_machine_is_no_gain():
-    frame = chain(["exp", "log"], ms=20, rates={"cached": 0.8, "libm": 4})
+    frame = chain(["exp", "log"], ms=20, rates=VECTOR_MATHS)
     assert frame.speedup["numexpr"] < 1 and not frame.recommended.any()
 
 

@@ -1,6 +1,7 @@
 """Observed and replayed verdicts, on loops whose instructions are known and on NumPy's own."""
 
 import importlib.util
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -17,6 +18,7 @@ import whichloop
 from whichloop.measure import verdicts
 from whichloop.measure.rebuild import places_of, rebuild_inner
 from whichloop.native import _observer
+from whichloop.profile import resolved
 
 pytestmark = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
 
@@ -27,7 +29,9 @@ rng = np.random.default_rng(0)
 
 @pytest.fixture(scope="module")
 def known(tmp_path_factory):
-    path = tmp_path_factory.mktemp("known") / f"known_loops{sysconfig.get_config_var('EXT_SUFFIX')}"
+    installed = tmp_path_factory.mktemp("known") / "site-packages"
+    installed.mkdir()
+    path = installed / f"known_loops{sysconfig.get_config_var('EXT_SUFFIX')}"
     includes = [f"-I{np.get_include()}", f"-I{sysconfig.get_paths()['include']}"]
     flags = ["-O2", "-fno-tree-vectorize", "-fno-tree-slp-vectorize", "-shared", "-fPIC", "-lm"]
     source = Path(__file__).with_name("known_loops.c")
@@ -35,7 +39,9 @@ def known(tmp_path_factory):
     spec = importlib.util.spec_from_file_location("known_loops", path)
     module = sys.modules["known_loops"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
+    sys.path.append(str(installed))
     yield module
+    sys.path.remove(str(installed))
     del sys.modules["known_loops"]
 
 
@@ -105,18 +111,34 @@ def test_a_replay_that_crashes_costs_only_its_own_verdict(known, monkeypatch):
     assert "crashed" in crashed.note
 
 
-def test_loops_past_the_replay_budget_say_so(known, monkeypatch):
-    monkeypatch.setattr(verdicts, "ALWAYS_REPLAYED", 1)
-    monkeypatch.setattr(verdicts, "REPLAY_SECONDS", 0)
-    monkeypatch.setattr(verdicts, "REPLAY_SHARE", 0)
-    monkeypatch.setattr(verdicts, "_replayed", {})
-    x = np.ones(2_000_000)
+@pytest.mark.parametrize("replayed_before", [False, True])
+def test_counts_and_not_times_decide_which_loops_are_replayed(known, replayed_before):
+    x = np.ones(20_000)
     with whichloop.trace() as profile:
         known.negate_scalar(x[:9])
         known.arithmetic_scalar(x)
-    cheap, costly = sorted(profile.loops, key=lambda loop: loop.self_ms)
-    assert (costly.evidence, cheap.evidence) == ("replayed", "none")
-    assert "costliest" in cheap.note
+    small, large = rows = resolved(profile).pending
+    small.loop.self_ms = 1000 * large.loop.self_ms
+    if replayed_before:
+        verdicts.add_verdicts(rows)
+    verdicts.add_verdicts(rows, most_replays=1)
+    assert (large.loop.evidence, small.loop.evidence) == ("replayed", "none")
+    assert "busiest" in small.loop.note
+
+
+def test_the_programs_own_extension_is_not_loaded_again(known, run_python, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own" / "__init__.py").write_text("open('imports', 'a').write('once')")
+    shutil.copy(known.__file__, tmp_path / "own")
+    program = """
+        import numpy as np, whichloop
+        from own import known_loops
+        with whichloop.trace() as profile:
+            known_loops.arithmetic_scalar(np.ones(1000))
+        print(profile.data.loops[-1].note)
+    """
+    assert "the program's own" in run_python(program)
+    assert (tmp_path / "imports").read_text() == "once"
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64", "int32"])

@@ -8,13 +8,20 @@ import numpy as np
 from whichloop import Profile
 from whichloop.model.data import EVENT, Loop, Machine, Operand, Recorded, Sides, Site
 from whichloop.model.migration import split_sides
+from whichloop.model.rates import MachineRates
 
-RATES = {
-    **{"dispatch": 200, "vector": 0.12, "scalar": 0.35, "handoff": 30_000, "stream_shared": 0.015},
-    **{"fault": 1000, "huge_fault": 40_000, "page_bytes": 4096},
-    **{"simd512": 0.6, "simd256": 1.2, "simd128": 2.4},
-    **{f"stream_{n}": 0.006 if n < 21 else 0.011 if n < 25 else 0.02 for n in range(18, 27)},
-}
+RATES = MachineRates(
+    dispatch_ns=200,
+    vector_ns_per_element=0.12,
+    scalar_ns_per_element=0.35,
+    page_bytes=4096,
+    fault_ns=1000,
+    huge_fault_ns=40_000,
+    stream_ns_per_byte=(0.006,) * 3 + (0.011,) * 4 + (0.02,) * 2,
+    shared_ns_per_byte=0.015,
+    handoff_ns=30_000,
+    width_ns_per_element={"simd512": 0.6, "simd256": 1.2, "simd128": 2.4},
+)
 
 
 def loop_of(op, signature=None, layout=None, **fields):
@@ -45,7 +52,7 @@ def row(op, *inputs, out=None, line=1, calls=1, ms=1.0, **fields):
 
 def machine(rates=RATES):
     blas = [{"internal_api": "openblas", "num_threads": 2}]
-    return Machine("3.11", "2.4", "0.1", "Linux", "x86_64", 2, "X86_V4", blas, dict(rates))
+    return Machine("3.11", "2.4", "0.1", "Linux", "x86_64", 2, "X86_V4", blas, rates)
 
 
 def profile_of(loops, flow=(), rates=RATES, idle_ms=0.0):

@@ -102,7 +102,7 @@ class Expectation:
 
 def _converts(loop: Loop) -> bool:
     dtypes = {each.dtype for each in loop.operands if each.is_array}
-    return bool(loop.cast) or (loop.op == "astype" and len(dtypes) > 1)
+    return bool(loop.cast) or (loop.about.converts and len(dtypes) > 1)
 
 
 def _is_on_objects(loop: Loop) -> bool:

@@ -7,10 +7,12 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable
 from operator import attrgetter
 
+from whichloop.analysis.verdict_changes import have_changed, is_firm
 from whichloop.model.data import Loop
 from whichloop.model.grouping import Group
 
 Key = Callable[[Loop], Hashable]
+_Sides = tuple[list[Loop], list[Loop]]
 Pair = tuple[Group | None, Group | None]
 
 # What tells loops apart. `via` and the size path follow the values and lengths, and are left out.
@@ -30,7 +32,6 @@ def _code(loop: Loop) -> Hashable:
 _WAYS: dict[str, tuple[Key, ...]] = {
     "op": (attrgetter("op"),),
     "loop": (
-        attrgetter(*_BUILT, "ran"),
         _built,
         attrgetter("op", "signature", "layout"),
         lambda loop: (loop.op, _code(loop)),
@@ -46,15 +47,16 @@ def pair(before: list[Loop], after: list[Loop], by: str) -> list[Pair]:
     """Every loop is in one pair. A side is None where the other has no counterpart."""
     if not isinstance(by, str) or by not in _WAYS:
         raise ValueError(f"cannot compare by {by!r}: use one of {', '.join(map(repr, _WAYS))}")
-    old, new = _rows(before, _WAYS[by][0]), _rows(after, _WAYS[by][0])
+    changed = _with_changed_verdicts(before, after) if by == "loop" else set()
+    old, new = (_rows(side, _WAYS[by][0], changed) for side in (before, after))
     pairs: list[Pair] = []
     for key in _WAYS[by]:
         waiting: defaultdict[Hashable, deque[Group]] = defaultdict(deque)
         for row in new:
-            waiting[key(row.loops[0])].append(row)
+            waiting[key(row.loops[0]), bool(row.key)].append(row)
         unpaired = []
         for row in old:
-            if candidates := waiting.get(key(row.loops[0])):
+            if candidates := waiting.get((key(row.loops[0]), bool(row.key))):
                 pairs.append((row, candidates.popleft()))
             else:
                 unpaired.append(row)
@@ -62,12 +64,26 @@ def pair(before: list[Loop], after: list[Loop], by: str) -> list[Pair]:
     return [*pairs, *((row, None) for row in old), *((None, row) for row in new)]
 
 
+def _with_changed_verdicts(before: list[Loop], after: list[Loop]) -> set[int]:
+    """The id() of each row that is built as on the other side, but ran as something else."""
+    places: defaultdict[tuple[Hashable, ...], _Sides] = defaultdict(lambda: ([], []))
+    for side, loops in enumerate((before, after)):
+        for loop in loops:
+            inside = loop.library_site.function, loop.library_site.expression
+            places[_built(loop), loop.size_path, _code(loop), inside][side].append(loop)
+    for (built, size, *_), (old, new) in list(places.items()):
+        if not (old and new):  # The lines that were edited stand for each other.
+            places[built, size][0].extend(old)
+            places[built, size][1].extend(new)
+    changed = (old + new for old, new in places.values() if have_changed(old, new))
+    return {id(loop) for loops in changed for loop in loops if is_firm(loop)}
+
+
 def is_changed(before: Group | None, after: Group | None) -> bool:
-    """Whether a pair of loops differs. A verdict that one side lacks is no difference."""
+    """Whether a pair of loops differs. A verdict that is missing or unsure is no difference."""
     if before is None or after is None:
         return True
-    old, new = before.loops[0], after.loops[0]
-    return _built(old) != _built(new) or (None not in (old.ran, new.ran) and old.ran != new.ran)
+    return _built(before.loops[0]) != _built(after.loops[0]) or before.key != after.key
 
 
 def differences(before: Loop, after: Loop) -> str:
@@ -76,12 +92,13 @@ def differences(before: Loop, after: Loop) -> str:
     return ", ".join(f"{name} {old} => {new}" for name, old, new in values if old != new)
 
 
-def _rows(loops: Iterable[Loop], key: Key) -> list[Group]:
-    """In order of first call, which unlike the order of times is the same in every run."""
-    members: defaultdict[Hashable, list[Loop]] = defaultdict(list)
+def _rows(loops: Iterable[Loop], key: Key, changed: set[int]) -> list[Group]:
+    """In order of first call, which unlike the order of times is the same in every run. Loops
+    whose verdict changed make rows of their own, with that verdict as their key."""
+    rows: dict[Hashable, Group] = {}
     for loop in loops:
-        members[key(loop)].append(loop)
-    return [
-        Group({}, each, sum(x.calls for x in each), sum(x.self_ms for x in each), percent=0.0)
-        for each in members.values()
-    ]
+        ran = loop.ran if id(loop) in changed else None
+        if (identity := (key(loop), ran)) not in rows:
+            rows[identity] = Group({"ran": ran} if ran else {})
+        rows[identity].add(loop)
+    return list(rows.values())

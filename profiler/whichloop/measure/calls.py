@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import math
 import mmap
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from whichloop.measure.plans import NotReplayable
+from whichloop.model.calls import Call
 from whichloop.model.data import Loop, Operand
 from whichloop.model.shapes import (
-    PRODUCTS,
-    as_broadcast,
     bytes_of,
     inner_axes,
     inputs_of,
+    is_dense,
     outputs_of,
-    reduced_axes,
     shrink,
     size_of,
 )
@@ -25,52 +25,20 @@ from whichloop.record.raw import RawRow
 from whichloop.resolve.origins import Origin
 from whichloop.resolve.pending import Pending
 
-# Functions whose other arguments can be told from their operands, and how many arrays they take.
-FUNCTIONS = {
-    **dict.fromkeys(("argmax", "argmin", "sort", "argsort", "ravel", "reshape", "copy"), (1,)),
-    **dict.fromkeys(("bincount", "searchsorted", "take"), (1, 2)),
-    "getitem": (2,),
-}
 _NUMBERS = {np.dtype(code).name for code in np.typecodes["All"] if code not in "OSUVMm"}
 _MOST_BYTES = 12 << 20
+_MOST_INPUTS = 8
+_REPEATED_KEYWORDS = ("kind", "side", "mode")
+# With any other, such as where= or initial=, the code that is written would not be the call.
+_KNOWN_KEYWORDS = {*_REPEATED_KEYWORDS, "axis", "dtype", "keepdims", "out", "casting", "subok"}
 
 
-class Call(NamedTuple):
-    op: str
-    kind: str
-    origin: Origin | None  # of a ufunc
-    dtypes: tuple[str, ...]  # of the loop's operands
-    inputs: tuple[Operand, ...]
-    outputs: tuple[Operand, ...]
-    values: tuple[np.ndarray | None, ...]  # from across each input
-    axes: tuple[int, ...]  # that it works along, counted from the end
-    detail: str | None
-    cast: bool
-    scalar: bool  # it was not seen to run on vectors
-    blas: bool
-    overlap: tuple[int, int] | None  # an input, and how many bytes ahead of it the output starts
-    scale: float  # the recorded call's work, over that of these operands
-
-    @property
-    def is_boxed(self) -> bool:
-        """Whether it worked on Python objects, which cannot be rebuilt."""
-        return "object" in self.dtypes or any(each.dtype == "object" for each in self.inputs)
-
-    def shape(self) -> tuple[object, ...]:
-        """Equal for calls that take equally long."""
-        return self._replace(values=()), *(v if v is None else v.tobytes() for v in self.values)
-
-
-def describe(pending: Pending, longest_ms: float) -> Call:
-    """The row's typical call, cut down until it should take no more than `longest_ms`."""
+def describe(pending: Pending, longest_ms: float) -> tuple[Call, Origin | None]:
+    """The row's typical call, cut down until it should take no more than `longest_ms`, and where
+    to find its ufunc unless that is NumPy's."""
     loop, row = pending.loop, pending.row
     inputs, outputs = inputs_of(loop), outputs_of(loop)
-    is_ufunc = loop.is_linear and bool(row.loop or row.method == "at")
-    if row.failed or row.path or not outputs or not inputs or row.method == "reduceat":
-        raise NotReplayable
-    if not (is_ufunc or loop.op in PRODUCTS or len(inputs) in FUNCTIONS.get(loop.op, ())):
-        raise NotReplayable
-    if loop.detail == "mask":
+    if row.failed or not (outputs and 0 < len(inputs) <= _MOST_INPUTS and _has_code(loop, row)):
         raise NotReplayable
     raws = row.sample.operands[: len(inputs)]
     if any(raw.type_name and not raw.values for raw in raws) or not all(
@@ -84,34 +52,81 @@ def describe(pending: Pending, longest_ms: float) -> Call:
         i, before = row.sample.overwritten
         dtype = loop.dtypes.all[i]
         values[i] = np.frombuffer(before, dtype) if dtype in _NUMBERS else None
+    if loop.about.subscripts and not loop.detail:
+        loop = replace(loop, detail=_subscripts(loop))
     operands, scale = _cut_down(loop, longest_ms)
-    return Call(
-        loop.op.removesuffix(".outer"),
-        loop.kind,
-        _origin(pending) if is_ufunc else None,
-        loop.dtypes.all,
+    origin, overlap = _origin(pending), _overlap(row, loop, inputs, outputs[0])
+    call = Call(
+        loop,
         tuple(operands[: len(inputs)]),
         tuple(operands[len(inputs) :]),
         tuple(values),
-        _axes(row, loop, inputs[0], outputs[0]),
-        loop.detail or _subscripts(loop),
-        bool(loop.cast),
-        not (loop.ran or "").startswith("simd"),
-        bool(loop.blas),
-        _overlap(row, loop, inputs, outputs[0]),
-        scale,
+        _options(loop, row),
+        is_numpys=origin is None,
+        takes_out=bool(overlap) or _has_odd_output(loop),
+        overlap=overlap,
+        scale=scale,
     )
+    return call, origin
+
+
+def _has_code(loop: Loop, row: RawRow) -> bool:
+    about = loop.about
+    unknown = row.sample.keywords.keys() - _KNOWN_KEYWORDS
+    if (
+        row.path
+        or loop.detail == "mask"
+        or (unknown and (not about.reshapes or "order" in unknown))
+    ):
+        return False
+    if loop.is_linear:
+        return bool(row.loop or about.scatters) and about.method != "reduceat"
+    return about.subscripts or any(about.code[row.sample.inputs - 1 :][:1])
 
 
 def _is_number(dtype: str) -> bool:
     return dtype in _NUMBERS or (dtype[0] in "<>" and dtype[1] in "iufc")
 
 
-def _subscripts(loop: Loop) -> str | None:
+def _options(loop: Loop, row: RawRow) -> dict[str, Any]:
+    about, given = loop.about, row.sample.keywords
+    options: dict[str, Any] = {}
+    if about.indices and not about.scatters and loop.kind == "index":
+        options["axis"] = _indexed_axis(loop)
+    elif row.is_reduction or "axis" in given or about.selects:
+        options["axis"] = given.get("axis", 0 if row.is_reduction else None)
+    ndim = len(loop.operands[0].shape)
+    if (axis := options.get("axis")) is not None:
+        if not ndim or isinstance(axis, str):
+            raise NotReplayable
+        axes = tuple(each % ndim - ndim for each in (axis if isinstance(axis, tuple) else [axis]))
+        options["axis"] = axes[0] if len(axes) == 1 else axes
+    if given.get("dtype") and loop.is_linear and loop.dtypes.outputs[0] != "bool":
+        options["dtype"] = loop.dtypes.outputs[0]
+    if given.get("keepdims"):
+        options["keepdims"] = True
+    return options | {k: given[k] for k in _REPEATED_KEYWORDS if isinstance(given.get(k), str)}
+
+
+def _indexed_axis(loop: Loop) -> int:
+    shape, index, result = (each.shape for each in loop.operands[:3])
+    for axis in range(len(shape)):
+        if shape[:axis] + index + shape[axis + 1 :] == result:
+            return axis
+    raise NotReplayable
+
+
+def _has_odd_output(loop: Loop) -> bool:
+    if loop.kind != "elementwise" or loop.about.method or len(outputs_of(loop)) != 1:
+        return False
+    out = loop.operands[-1]
+    is_usual = is_dense(out) and out.aligned and out.dtype == loop.dtypes.outputs[0]
+    return bool(out.shape) and not is_usual
+
+
+def _subscripts(loop: Loop) -> str:
     """einsum's are recorded only as text. Given as lists, they are taken for a matrix product if
     the shapes allow it; a replay far slower than the recorded calls shows that they were not."""
-    if loop.op != "einsum":
-        return None
     shapes = [each.shape for each in loop.operands]
     if len(shapes) != 3 or min(map(len, shapes)) < 2 or shapes[0][-1] != shapes[1][-2]:
         raise NotReplayable
@@ -121,16 +136,18 @@ def _subscripts(loop: Loop) -> str | None:
 
 
 def _origin(pending: Pending) -> Origin | None:
-    """None for NumPy's own ufuncs, which are found by name."""
-    if not pending.row.loop or "_multiarray_umath" in (pending.loop.library or ""):
+    loop = pending.loop
+    if not (loop.is_linear and pending.row.loop):
         return None
-    if isinstance(pending.origin, str):
-        raise NotReplayable(pending.origin)
+    if "_multiarray_umath" in (loop.library or "") and hasattr(np, loop.about.name):
+        return None
+    if isinstance(pending.origin, str) or not loop.about.name.isidentifier():
+        raise NotReplayable
     return pending.origin
 
 
 def _cut_down(loop: Loop, longest_ms: float) -> tuple[list[Operand], float]:
-    operands, scale = as_broadcast(loop), 1.0
+    operands, scale = list(loop.operands), 1.0
     ms = loop.self_ms / loop.calls * (loop.blas_threads or 1)  # The replay has one thread.
     while (ms > longest_ms * scale or sum(map(_footprint, operands)) > _MOST_BYTES) and any(
         length > 2 for each in operands for length in each.shape
@@ -147,7 +164,7 @@ def _footprint(operand: Operand) -> int:
 
 
 def _work(loop: Loop, operands: list[Operand]) -> int:
-    if loop.op == "einsum" and loop.detail and "." not in loop.detail:
+    if loop.about.subscripts and loop.detail and "." not in loop.detail:
         terms = loop.detail.replace(" ", "").partition("->")[0].split(",")
         lengths = {
             letter: length
@@ -156,27 +173,9 @@ def _work(loop: Loop, operands: list[Operand]) -> int:
         }
         return math.prod(lengths.values())
     largest = max(map(size_of, operands))
-    if loop.op in PRODUCTS:
+    if loop.about.product:
         return max(largest, size_of(operands[-1]) * math.prod(operands[0].shape[-1:]))
-    return size_of(operands[1]) if loop.op.endswith(".at") else largest
-
-
-def _axes(row: RawRow, loop: Loop, given: Operand, result: Operand) -> tuple[int, ...]:
-    if row.method == "accumulate":
-        step = row.sample.steps[1]
-        axes = [axis for axis in inner_axes(given) if given.strides[axis] == step]
-        axes = axes or [i for i, n in enumerate(given.shape) if n == row.sample.dimensions[0] + 1]
-        return (axes[0] - len(given.shape) if axes else -1,)
-    if row.method != "reduce" and loop.op not in ("argmax", "argmin"):
-        return ()
-    choices = reduced_axes(given, result)
-    if not choices:
-        raise NotReplayable
-    # Equal lengths leave a choice. A loop along a reduced axis stands still in the result, and
-    # argmax copies its operand unless the axis is the innermost.
-    along = not row.sample.steps[0] if row.loop else loop.bytes_allocated < bytes_of(given)
-    innermost = [axis - len(given.shape) for axis in inner_axes(given)[:1]]
-    return next((c for c in choices if any(a in c for a in innermost) == along), choices[0])
+    return size_of(operands[1]) if loop.about.scatters else largest
 
 
 def _overlap(

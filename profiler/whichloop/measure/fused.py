@@ -9,53 +9,46 @@ from typing import Any
 import numpy as np
 from numpy._core import _multiarray_umath
 
-from whichloop.measure.bench import Bench, like
+from whichloop.measure.code import Names, bound
 from whichloop.measure.timing import Work, fastest
+from whichloop.model.calls import Call
 from whichloop.model.shapes import BLOCK_ELEMENTS, size_of
-
-# The functions that compilers of array expressions leave to the C library, by their names there.
-LIBM = {
-    name: name.replace("arc", "a")
-    for name in """
-        sin cos tan arcsin arccos arctan arctan2 sinh cosh tanh arcsinh arccosh arctanh
-        exp exp2 expm1 log log2 log10 log1p sqrt cbrt hypot fmod erf erfc
-    """.split()  # noqa: SIM905
-} | {"power": "pow", "remainder": "fmod"}
 
 # Places in NumPy's ufunc C API of PyUFunc_d_d and its kin, which apply a C function to arrays.
 _GENERIC_LOOPS = {("float64", 1): 5, ("float32", 1): 6, ("float32", 2): 14, ("float64", 2): 15}
 
 
-def fused_rates(bench: Bench) -> dict[str, float]:
-    """Nanoseconds per element: "cached" with all operands in cache, and "libm" for the C library's
-    scalar function on the same values."""
-    call = bench.call
-    if call.is_boxed or not bench.ufunc or bench.method not in ("", "reduce"):
-        return {}
+def fused_rates(call: Call, operands: Names, names: Names) -> tuple[float, float]:
+    """Nanoseconds per element with all operands in cache, and in the C library's scalar function
+    on the same values. Each is zero where it does not apply."""
     lead = max(call.inputs + call.outputs, key=size_of)
-    if not lead.shape:
-        return {}
+    if not (call.is_elementwise or call.about.method == "reduce") or not lead.shape:
+        return 0.0, 0.0
     block: list[int] = []
     elements = 1
     for length in reversed(lead.shape):  # whole rows first, as cache blocking takes them
         block.insert(0, min(length, max(BLOCK_ELEMENTS // elements, 1)))
         elements *= block[0]
-    inputs, outputs = (
-        [each[tuple(map(slice, block[-each.ndim :]))] if np.ndim(each) else each for each in side]
-        for side in (bench.inputs, bench.outputs)
-    )
-    works = {"cached": bench.recorded(inputs, outputs=outputs)}
-    if outputs and bench.name in LIBM and (call.dtypes[0], len(inputs)) in _GENERIC_LOOPS:
-        shape = outputs[0].shape
-        flat = [like(np.broadcast_to(each, shape), call.dtypes[0]) for each in inputs + outputs]
-        works["libm"] = libm_loop(bench.name, flat)
-    return {name: ns / elements for name, ns in fastest(works, 500_000).items()}
+    inputs = {
+        name: each[tuple(map(slice, block[-each.ndim :]))] if np.ndim(each) else each
+        for name, each in operands.items()
+        if name != "out"
+    }
+    works = {"cached": bound(call.written(*inputs), inputs, names)}
+    if call.is_elementwise:
+        out, dtype = works["cached"](), call.loop.dtypes.inputs[0]
+        works["cached"] = bound(call.written(*inputs, out="out"), inputs | {"out": out}, names)
+        if call.about.libm and (dtype, len(inputs)) in _GENERIC_LOOPS:
+            flat = [np.broadcast_to(each, out.shape) for each in (*inputs.values(), out)]
+            works["libm"] = libm_loop(call.about.libm, [a.astype(dtype, "C") for a in flat])
+    times = fastest(works, 500_000)
+    return times["cached"] / elements, times.get("libm", 0.0) / elements
 
 
 def libm_loop(name: str, arrays: list[np.ndarray]) -> Work:
     """Work that applies the C library's function to dense inputs, into the last array."""
     dtype, count = arrays[0].dtype, len(arrays)
-    function = getattr(ctypes.CDLL(None), LIBM[name] + "f" * (dtype == "float32"))
+    function = getattr(ctypes.CDLL(None), name + "f" * (dtype == "float32"))
     loop = _api()[_GENERIC_LOOPS[dtype.name, count - 1]]
     pointers: Any = (ctypes.c_void_p * count)(*(each.ctypes.data for each in arrays))
     pointers.owners = arrays

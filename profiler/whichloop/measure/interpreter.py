@@ -1,29 +1,41 @@
 """Run functions in a spare interpreter, so that neither signals nor crashes reach the user's.
 
-It is spawned on first use, and leaves when idle, lest a program wait for all its children for ever.
-It is never forked: that hangs beside threaded BLAS.
+It is spawned on first use: a fork would hang beside threaded BLAS. It sees only the standard
+library and installed packages, and reads no start-up file, so none of the user's code runs in it.
+It is no child of the program, whose os.wait() would otherwise wait for it.
 """
 
 from __future__ import annotations
 
 import atexit
 import contextlib
+import importlib.util
 import os
 import pickle
-import selectors
+import select
 import signal
+import socket
 import subprocess
 import sys
 import threading
 import time
-from collections.abc import Callable
-from typing import IO, Any, TypeVar
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from whichloop.model.installed import installed_folders
 
 Result = TypeVar("Result")
 
-_MAIN = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
-_START_SECONDS = 30.0
-_IDLE_SECONDS = 10.0
+_MAIN = f"""import os, sys
+if os.fork(): os._exit(0)
+sys.path += sys.argv[1:]
+from {__name__} import serve
+serve()"""
+_HUNG_SECONDS = 60.0  # far longer than any call takes, also on a loaded machine
+_IDLE_SECONDS = 60.0
+_KEPT_VARIABLES = "PYTHONHOME", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX"
+# A threaded BLAS call waits for its slowest thread, so on a busy machine its time is noise.
+_ONE_THREAD = {f"{each}_NUM_THREADS": "1" for each in ("OMP", "OPENBLAS", "MKL", "BLIS")}
 
 
 class WorkerError(RuntimeError):
@@ -34,49 +46,86 @@ class _Worker:
     def __init__(self) -> None:
         if not sys.executable or getattr(sys, "frozen", False):
             raise OSError("this program has no interpreter to start")
-        self.ready = False
-        self.last_used = time.monotonic()
-        self.process = subprocess.Popen(
-            [sys.executable, "-c", _MAIN, *map(str, sys.path)],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
-            # Our own variables would have it traced as one of the program's children.
-            env={k: v for k, v in os.environ.items() if not k.startswith("WHICHLOOP_")},
-            start_new_session=True,  # Ctrl-C is for the program
-        )
-        assert self.process.stdin and self.process.stdout
-        self.requests, self.replies = self.process.stdin, self.process.stdout
+        self._socket, theirs = socket.socketpair()
+        self._identity = os.fstat(self._socket.fileno())
+        self._last_used = time.monotonic()
+        with theirs, _child_unnoticed():
+            subprocess.run(
+                [sys.executable, "-S", "-P", "-c", _MAIN, *_search_path()],
+                stdin=theirs.fileno(),
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                cwd=os.sep,
+                env=_environment(),
+                start_new_session=True,  # Ctrl-C is for the program
+            )
 
     def ask(self, request: bytes, timeout: float) -> Any:
-        if not self.ready:
-            _wait(self.replies, _START_SECONDS)
-            # A start-up script may have printed before serve() took over the stream.
-            while (line := self.replies.readline()) and not line.endswith(b"\0\n"):
-                pass
-            self.ready = True
-        self.requests.write(request)
-        self.requests.flush()
-        _wait(self.replies, timeout)
-        self.last_used = time.monotonic()
-        return pickle.load(self.replies)
+        self._socket.settimeout(timeout)
+        self._socket.sendall(request, getattr(socket, "MSG_NOSIGNAL", 0))
+        with self._socket.makefile("rb") as replies:
+            reply = pickle.load(replies)
+        self._last_used = time.monotonic()
+        return reply
 
     def has_left(self) -> bool:
         """Or may do so before a request reaches it."""
-        is_idle = time.monotonic() - self.last_used > 0.8 * _IDLE_SECONDS
-        return is_idle or self.process.poll() is not None
+        if time.monotonic() - self._last_used > 0.8 * _IDLE_SECONDS or not self._is_ours():
+            return True
+        events = select.poll()
+        events.register(self._socket, select.POLLIN)
+        return bool(events.poll(0))
 
-    def close_pipes(self) -> None:
-        with contextlib.suppress(OSError):
-            self.requests.raw.close()  # type: ignore[attr-defined]
-        self.replies.raw.close()  # type: ignore[attr-defined]
+    def close(self) -> None:
+        """At which it leaves."""
+        if self._is_ours():
+            self._socket.close()
+        else:
+            self._socket.detach()
+
+    def _is_ours(self) -> bool:
+        """The program may have closed the descriptor, and opened a file with its number."""
+        try:
+            return os.path.samestat(os.fstat(self._socket.fileno()), self._identity)
+        except OSError:
+            return False
 
 
-def _wait(pipe: IO[bytes], timeout: float) -> None:
-    with selectors.DefaultSelector() as selector:
-        selector.register(pipe, selectors.EVENT_READ)
-        if not selector.select(timeout):
-            raise TimeoutError(f"no answer within {timeout:g} s")
+def _search_path() -> list[str]:
+    """It comes after the standard library."""
+    specs = map(importlib.util.find_spec, ("numpy", "whichloop"))
+    homes = [
+        os.path.dirname(os.path.dirname(each.origin)) for each in specs if each and each.origin
+    ]
+    wanted = {*homes, *installed_folders()}
+    in_order = (os.path.abspath(each) for each in sys.path if isinstance(each, str))
+    return list(dict.fromkeys([*filter(wanted.__contains__, in_order), *homes]))
+
+
+def _environment() -> dict[str, str]:
+    """Python's variables can name the user's code, and ours would have the worker traced."""
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name in _KEPT_VARIABLES or not name.startswith(("PYTHON", "WHICHLOOP_"))
+    } | _ONE_THREAD
+
+
+@contextlib.contextmanager
+def _child_unnoticed() -> Iterator[None]:
+    """Keep a brief child's end from the program's handler, but not the end of one of its own."""
+    handler = signal.getsignal(signal.SIGCHLD)
+    if not callable(handler) or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGCHLD, handler)
+        with contextlib.suppress(ChildProcessError):
+            if os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+                signal.raise_signal(signal.SIGCHLD)
 
 
 _lock = threading.RLock()
@@ -89,16 +138,18 @@ def start() -> None:
         _running()
 
 
-def call(function: Callable[..., Result], *arguments: Any, timeout: float = 5.0) -> Result:
+def call(
+    function: Callable[..., Result], *arguments: Any, timeout: float = _HUNG_SECONDS
+) -> Result:
     """`function(*arguments)` in the worker. The function must be importable, and its arguments and
     result must pickle. After a crash or a time-out, the next call gets a new interpreter."""
-    request = pickle.dumps(pickle.dumps((function, arguments)))
+    request = pickle.dumps((timeout, pickle.dumps((function, arguments))))
     with _lock:
         try:
             error, result = _running().ask(request, timeout)
         except BaseException as failure:
             stop()
-            if isinstance(failure, EOFError | BrokenPipeError | pickle.UnpicklingError):
+            if isinstance(failure, EOFError | ConnectionError | pickle.UnpicklingError):
                 raise WorkerError("the worker process crashed") from None
             if isinstance(failure, OSError):
                 raise WorkerError(f"the worker process failed: {failure}") from None
@@ -110,13 +161,11 @@ def call(function: Callable[..., Result], *arguments: Any, timeout: float = 5.0)
 
 @atexit.register
 def stop() -> None:
-    """End the interpreter, if it runs."""
+    """Let the interpreter go, if it runs."""
     global _worker
     worker, _worker = _worker, None
     if worker:
-        worker.process.kill()
-        worker.process.wait()
-        worker.close_pipes()
+        worker.close()
 
 
 def _running() -> _Worker:
@@ -129,33 +178,32 @@ def _running() -> _Worker:
 
 def _disown() -> None:
     """In a forked child, where the worker and the lock are the parent's."""
-    global _worker, _lock
-    if _worker:
-        _worker.close_pipes()
-        _worker.process.returncode = 0
-    _worker, _lock = None, threading.RLock()
+    global _lock
+    stop()
+    _lock = threading.RLock()
 
 
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_disown)
+os.register_at_fork(after_in_child=_disown)
 
 
 def serve() -> None:
-    """The worker's main loop. It ends by an exception, when idle or when the parent is gone."""
-    requests, replies = os.fdopen(0, "rb"), os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)
+    """The worker's main loop. It ends when the parent is gone, or by its own alarm."""
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
-    import numpy  # noqa: F401  # part of starting, so that no call's time-out has to cover it
-
-    replies.write(b"\0\n")
-    replies.flush()
+    signal.signal(signal.SIGALRM, signal.SIG_DFL)
+    for name in ("trials", "replay"):  # while the parent is still busy
+        with contextlib.suppress(ImportError):  # The decoder exists only on x86-64.
+            importlib.import_module(f"{__package__}.{name}")
+    parent = socket.socket(fileno=0)
+    requests = parent.makefile("rb")
     while True:
-        _wait(requests, _IDLE_SECONDS)
-        request = pickle.load(requests)
+        signal.setitimer(signal.ITIMER_REAL, _IDLE_SECONDS)
+        if not requests.peek(1):
+            os._exit(0)
+        timeout, request = pickle.load(requests)
+        signal.setitimer(signal.ITIMER_REAL, timeout + 1)
         try:
             function, arguments = pickle.loads(request)
             reply = pickle.dumps((None, function(*arguments)))
         except Exception as error:
             reply = pickle.dumps((f"{type(error).__name__}: {error}", None))
-        replies.write(reply)
-        replies.flush()
+        parent.sendall(reply)

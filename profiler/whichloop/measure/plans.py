@@ -55,7 +55,12 @@ class ProductCall(NamedTuple):
 
 def plan(pending: Pending) -> InnerCall | ProductCall:
     loop, row = pending.loop, pending.row
-    if loop.about.product and loop.op != "einsum" and row.sample.inputs == 2 and not row.failed:
+    if (
+        loop.about.product
+        and not loop.about.subscripts
+        and row.sample.inputs == 2
+        and not row.failed
+    ):
         return _product(loop)
     if row.loop and loop.is_linear and row.sample.addresses:
         if isinstance(pending.origin, str):

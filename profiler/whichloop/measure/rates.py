@@ -4,105 +4,99 @@ from __future__ import annotations
 
 import contextlib
 import hashlib
-import json
-import math
 import os
 import platform
 import time
+from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 
+import msgspec
 from platformdirs import user_cache_path
 
+from whichloop import measure
 from whichloop.measure import interpreter
-from whichloop.measure.calls import Call, describe
+from whichloop.measure.calls import describe
 from whichloop.measure.plans import NotReplayable
-from whichloop.model.data import Machine
+from whichloop.model.calls import Call
+from whichloop.model.data import Machine, Recorded
+from whichloop.model.rates import CallRates, MachineRates, Rewrite
+from whichloop.model.worth import least_saving_ms
+from whichloop.resolve.origins import Origin
 from whichloop.resolve.pending import Pending
 
-# Rows are measured in order of time spent: this many in any case, and more while time remains.
-ALWAYS_MEASURED = 4
-SECONDS = 0.25
-SHARE = 0.05  # of the time in ops, if that is longer
-LEAST_SHARE = 0.002  # of the time in ops
-_LONGEST_CALL_MS = 0.7, 5.0  # for a row with no share of the time, and for one with all of it
-_MAX_CACHED = 2000
-_SCHEMA = 3  # of the calibration, which older files do not match
+MOST_CALLS = 24
+_LEAST_PART = 0.5  # of the least saving that is shown, since the rows of one line add up
+_LONGEST_CALL_MS = 0.5, 4.0  # for a row with no share of the time, and for one with all of it
 _CALIBRATION_SECONDS = 24 * 3600
 
-_measured: dict[object, dict[str, float]] = {}
+Rewriter = Callable[[Call], dict[str, Rewrite]]
 
 
-def add_rates(rows: list[Pending], machine: Machine) -> None:
-    """Fill `rates` of the machine and of the rows that matter."""
-    op_ms = sum(each.loop.self_ms for each in rows)
-    if not op_ms:
+def add_rates(rows: list[Pending], data: Recorded, rewrites_of: Rewriter) -> None:
+    """Fill `rates` of the machine, and of the costliest rows that could yield advice."""
+    if not data.op_ms:
         return
-    machine.rates = dict(_machine_rates(machine.cores, machine.numpy, machine.target))
+    data.machine.rates = data.machine.rates or _machine_rates(_identity(data.machine))
     # Threads and regions split a place's calls into rows. Other places may pass other values.
     alike: dict[object, list[Pending]] = {}
     for row in rows:
         loop = row.loop
-        key = loop.site, loop.library_site, loop.op, loop.signature, loop.operands, loop.via
+        key = loop.site, loop.library_site, loop.op, loop.dtypes, loop.operands
         alike.setdefault((*key, loop.detail, loop.overlap, loop.errors), []).append(row)
-    until = time.monotonic() + max(SECONDS, SHARE * op_ms / 1e3)
-    shares = [(sum(row.loop.self_ms for row in each) / op_ms, each) for each in alike.values()]
-    count = 0
-    for share, members in sorted(shares, key=lambda pair: -pair[0]):
-        if share < LEAST_SHARE or (count >= ALWAYS_MEASURED and time.monotonic() > until):
+    totals = [(sum(row.loop.self_ms for row in each), each) for each in alike.values()]
+    least_ms, op_ms, left = _LEAST_PART * least_saving_ms(data), data.op_ms, MOST_CALLS
+    for ms, members in sorted(totals, key=lambda pair: -pair[0]):
+        if ms < least_ms or not left:
             break
-        least, most = _LONGEST_CALL_MS
+        shortest, longest = _LONGEST_CALL_MS
         costliest = max(members, key=lambda row: row.loop.self_ms)
-        with contextlib.suppress(NotReplayable):
-            rates = _rates(describe(costliest, least + (most - least) * share))
-            count += 1
+        # Advice on a row that cannot be measured rests on what was recorded.
+        with contextlib.suppress(NotReplayable, interpreter.WorkerError):
+            call, origin = describe(costliest, shortest + (longest - shortest) * ms / op_ms)
+            left -= 1
+            rates = interpreter.call(_time_call, call, origin, rewrites_of(call))
             for row in members:
-                row.loop.rates = dict(rates)
+                row.loop.rates = rates
 
 
-def _rates(call: Call) -> dict[str, float]:
-    shape = call.shape()
-    if shape not in _measured:
-        if len(_measured) >= _MAX_CACHED:
-            _measured.clear()
-        try:
-            _measured[shape] = interpreter.call(_measure, call)
-        except interpreter.WorkerError:
-            return {}  # Advice on this row then rests on what was recorded.
-    return _measured[shape]
+def _identity(machine: Machine) -> tuple[int, str]:
+    system = platform.node(), platform.release(), platform.machine(), platform.python_version()
+    return machine.cores, repr((system, machine.cores, machine.numpy, machine.target))
 
 
 @cache
-def _machine_rates(cores: int, *versions: str) -> dict[str, float]:
-    """Calibrating takes longer than many programs, so the result is kept on disk for a day."""
-    system = platform.node(), platform.release(), platform.machine(), platform.python_version()
-    identity = repr((system, cores, versions, _SCHEMA))
-    name = hashlib.sha256(identity.encode()).hexdigest()[:16]
-    path = user_cache_path("whichloop") / f"rates-{name}.json"
-    with contextlib.suppress(OSError, ValueError, TypeError, AttributeError):
-        rates: dict[str, float] = json.loads(path.read_bytes())
-        fresh = 0 <= time.time() - path.stat().st_mtime < _CALIBRATION_SECONDS
-        if fresh and rates and all(0 < rate < math.inf for rate in rates.values()):
-            return rates
+def _machine_rates(identity: tuple[int, str]) -> MachineRates:
+    cores, text = identity
+    name = hashlib.sha256(text.encode()).hexdigest()[:16]
     try:
-        rates = interpreter.call(_calibrate, cores, timeout=20.0)
+        return remembered(
+            user_cache_path("whichloop") / f"machine-{name}.json",
+            lambda: interpreter.call(_calibrate, cores),
+        )
     except interpreter.WorkerError:
-        return {}
+        return MachineRates()
+
+
+def remembered(path: Path, calibrate: Callable[[], MachineRates]) -> MachineRates:
+    """Calibrating takes longer than many programs, so the result is kept on disk for a day."""
+    with contextlib.suppress(OSError, msgspec.DecodeError):
+        rates = msgspec.json.decode(path.read_bytes(), type=MachineRates)
+        if rates and 0 <= time.time() - path.stat().st_mtime < _CALIBRATION_SECONDS:
+            return rates
+    rates = calibrate()
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
         draft = path.with_suffix(f".{os.getpid()}")
-        draft.write_text(json.dumps(rates))
+        draft.write_bytes(msgspec.json.encode(rates))
         draft.replace(path)
     return rates
 
 
 # These two run in the worker, which alone has to import what they need.
-def _measure(call: Call) -> dict[str, float]:
-    from whichloop.measure.trials import measure
-
-    return measure(call)
+def _time_call(call: Call, origin: Origin | None, rewrites: dict[str, Rewrite]) -> CallRates:
+    return measure.trials.time_call(call, origin, rewrites)  # type: ignore[no-any-return]
 
 
-def _calibrate(cores: int) -> dict[str, float]:
-    from whichloop.measure.calibration import calibrate
-
-    return calibrate(cores)
+def _calibrate(cores: int) -> MachineRates:
+    return measure.calibration.calibrate(cores)  # type: ignore[no-any-return]

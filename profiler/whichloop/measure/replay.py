@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import importlib
-import importlib.util
 import time
-from functools import cache
 
 import numpy as np
 
-from whichloop import _recorder
 from whichloop.measure.plans import InnerCall, ProductCall
 from whichloop.measure.rebuild import rebuild, rebuild_inner
 from whichloop.native import _observer
 from whichloop.native.classify import classify
 from whichloop.native.evidence import Observation, Verdict
-from whichloop.native.symbols import library_at
-from whichloop.resolve.origins import Origin, ufuncs_in
+from whichloop.resolve.origins import ufunc_at
 
 _ATTEMPTS = 12
 _PRODUCT_SECONDS = 0.004  # with the sampling, which takes most of it
@@ -58,22 +53,3 @@ def _replay_product(call: ProductCall) -> Verdict:
     if verdict.ran and not call.blas and not verdict.in_numpy:
         return Verdict(note="its replay reached BLAS, so only observe=True can see it")
     return verdict
-
-
-@cache
-def ufunc_at(origin: Origin) -> np.ufunc | None:
-    try:
-        module = importlib.import_module(origin.module)
-    except ImportError:  # It was loaded by its path.
-        spec = importlib.util.spec_from_file_location(origin.module, origin.file)
-        if not spec or not spec.loader:
-            raise
-        spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
-    for ufunc in ufuncs_in(module, origin.ufunc):
-        address = (
-            _recorder.loop_address(ufunc, origin.position) if origin.position < ufunc.ntypes else 0
-        )
-        library = library_at(address)
-        if library and (library.path, address - library.start) == (origin.library, origin.offset):
-            return ufunc
-    return None

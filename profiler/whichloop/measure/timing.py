@@ -5,22 +5,17 @@ from collections.abc import Callable, Mapping
 
 Work = Callable[[], object]
 
+# What NumPy raises for code that it refuses, as for a dtype that a function lacks.
+REFUSALS = TypeError, ValueError, IndexError, ArithmeticError
+
 _LEAST_NS = 40_000  # of one timed batch
 _ROUNDS = 2, 12
 _ENOUGH_NS = 4_000_000
 
 
 def fastest(works: Mapping[str, Work], enough_ns: float = _ENOUGH_NS) -> dict[str, float]:
-    """Each work's least time in nanoseconds. They take turns, so that a slow spell hits all.
-
-    Work that NumPy refuses, as it does for a dtype that a function lacks, is left out.
-    """
-    best = {}
-    for name, work in works.items():
-        try:
-            best[name] = _once(work, 1)
-        except (TypeError, ValueError, IndexError, ArithmeticError):
-            continue
+    """Each work's least time in nanoseconds. They take turns, so that a slow spell hits all."""
+    best = {name: _once(work, 1) for name, work in works.items()}
     spent = 0.0
     for done in range(1, _ROUNDS[1] + 1):
         for name, least in best.items():

@@ -1,108 +1,68 @@
-"""Time a call beside the changes that might help it. This runs in the worker.
-
-Each trial has the name of a remedy in `whichloop.advice`. Where a remedy needs operands in another
-form, "<name>_copy" is the time that converting them takes.
-"""
+"""Time a call beside the rewrites that give its result. This runs in the worker."""
 
 from __future__ import annotations
 
-import contextlib
 import warnings
-from collections.abc import Sequence
-from functools import cache, partial
-from typing import Any
+from contextlib import suppress
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
+from msgspec.structs import replace
 
-from whichloop.measure.bench import Bench
-from whichloop.measure.calls import Call
+from whichloop.measure.code import MODULES, Names, bound, context_of, kept, result_of, set_up
 from whichloop.measure.fused import fused_rates
-from whichloop.measure.loop_trials import odd_values, rewrites, scalar_loops, short_loops
-from whichloop.measure.operand_trials import (
-    Trials,
-    casts,
-    converted,
-    layouts,
-    with_dtype,
-)
-from whichloop.measure.timing import Work, fastest
-from whichloop.model.shapes import (
-    PRODUCTS,
-    as_matmul,
-    size_of,
-)
-
-_TINY = 512  # elements: no change to so small a call matters beside its dispatch
+from whichloop.measure.operands import operands_of
+from whichloop.measure.timing import REFUSALS, Work, fastest
+from whichloop.model.calls import Call
+from whichloop.model.rates import CallRates, Rewrite, Trial
+from whichloop.resolve.origins import Origin, ufunc_at
 
 
-def measure(call: Call) -> dict[str, float]:
-    """Nanoseconds for one call of the recorded size: "replay" as recorded, and each remedy."""
-    # Once glibc has freed so large a block, it keeps smaller ones for reuse. So the trials'
+def time_call(call: Call, origin: Origin | None, rewrites: dict[str, Rewrite]) -> CallRates:
+    """`origin` is that of another library's ufunc."""
+    names = MODULES | ({call.function: ufunc_at(origin)} if origin else {})
+    # Once glibc has freed so large a block, it keeps smaller ones for reuse. So results and
     # temporaries take no page faults, which are counted apart.
     np.empty(30 << 20, "u1")
-    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"), _one_thread():
-        bench = Bench(call)
-        rates = {name: ns * call.scale for name, ns in fastest(works_of(bench)).items()}
-        return rates | fused_rates(bench)
+    with np.errstate(all="ignore"), warnings.catch_warnings(action="ignore"):
+        operands = operands_of(call)
+        if call.is_boxed:
+            return _on_numbers(call, operands, names)
+        replay_ns, trials = _trials(call, operands, names, rewrites)
+        cached, libm = fused_rates(call, operands, names)
+    return CallRates(call.code, replay_ns, 0.0, cached, libm, trials)
 
 
-def works_of(bench: Bench) -> dict[str, Work]:
-    call = bench.call
-    if call.is_boxed:
-        return dict(_numeric(bench))
-    works = {"replay": bench.overlapping() if call.overlap else bench.recorded()}
-    if max(map(size_of, call.inputs + call.outputs)) > _TINY or call.op in PRODUCTS:
-        for family in _PRODUCT_FAMILIES if call.op in PRODUCTS else _FAMILIES:
-            with contextlib.suppress(TypeError, ValueError):  # NumPy has no loop for a change.
-                works.update(family(bench))
-    return works
+def _trials(
+    call: Call, operands: Names, names: Names, rewrites: dict[str, Rewrite]
+) -> tuple[float, dict[str, Trial]]:
+    def fresh() -> Names:
+        return operands_of(call) if call.overlap or call.about.scatters else operands
+
+    wanted = result_of(call.code, fresh(), names)
+    works: dict[str, dict[str, Work]] = {"": {"": bound(call.code, operands, names)}}  # by context
+    checked = {}
+    for name, rewrite in rewrites.items():
+        with suppress(*REFUSALS), context_of(rewrite.within):
+            setup = set_up(rewrite, fresh(), names)
+            changed = setup()
+            got = result_of(rewrite.code, changed, names)
+            if keeps := kept(rewrite.keeps, wanted, got, operands, changed):
+                checked[name] = replace(rewrite, keeps=keeps)
+                works.setdefault(rewrite.within, {})[name] = bound(rewrite.code, changed, names)
+                works[""] |= {f"{name} setup": setup} if rewrite.setup else {}
+    times: dict[str, float] = {}
+    for within, inside in works.items():
+        with context_of(within):
+            times |= {name: ns * call.scale for name, ns in fastest(inside).items()}
+    return times[""], {
+        name: Trial(rewrite, times[name], times.get(f"{name} setup"))
+        for name, rewrite in checked.items()
+    }
 
 
-def _one_thread() -> Any:
-    """A threaded BLAS call waits for its slowest thread, so on a busy machine its time is noise."""
-    return _thread_pools().limit(limits=1)
-
-
-_thread_pools = cache(ThreadpoolController)
-
-
-def _numeric(bench: Bench) -> Trials:
-    """Objects were replaced by integers. Those suit every function that floats do not."""
-    inputs = bench.inputs
-    if bench.call.op in PRODUCTS:
-        inputs = with_dtype(bench, "float64")
-    yield "numeric", bench.bind(inputs, [])
-
-
-def _products(bench: Bench) -> Trials:
-    call, inputs = bench.call, bench.inputs
-    dtype = np.result_type(*inputs)
-    if dtype.char not in "fdFD" and not (call.op == "einsum" and len(inputs) == 1):
-        name = {"e": "float32", "?": "float32", "G": "complex128"}.get(dtype.char, "float64")
-        inputs = with_dtype(bench, name)
-        work = bench.bind(inputs)
-        if call.op == "einsum":
-            work = _optimized(call, inputs)
-        yield from converted("as_float", bench, inputs, work=work)
-    elif call.op == "einsum" and len(inputs) > 1 and not call.blas:
-        if turns := as_matmul(call.detail or ""):
-            pair = [each.mT if turn else each for each, turn in zip(inputs, turns, strict=True)]
-            yield "matmul", partial(np.matmul, *pair)
-        else:
-            yield "optimize", _optimized(call, inputs)
-    elif call.op in ("dot", "inner", "matmul") and max(map(np.ndim, inputs)) > 2:
-        a, b = inputs
-        axis = -1 if call.op == "inner" or b.ndim == 1 else -2
-        if call.op != "matmul" or min(a.ndim, b.ndim) <= 2:
-            yield "tensordot", partial(np.tensordot, a, b, (-1, axis))
-        elif b.shape[-1] == 1:
-            yield "einsum", partial(np.einsum, "...ij,...jk->...ik", a, b)
-
-
-def _optimized(call: Call, inputs: Sequence[Any]) -> Work:
-    return partial(np.einsum, call.detail or "", *inputs, optimize=True)
-
-
-_FAMILIES = (casts, layouts, short_loops, odd_values, rewrites, scalar_loops)
-_PRODUCT_FAMILIES = (casts, layouts, _products)
+def _on_numbers(call: Call, operands: Names, names: Names) -> CallRates:
+    """Objects were replaced by integers, which suit every function but a product."""
+    if call.about.product:
+        operands = {name: np.asarray(each, float) for name, each in operands.items()}
+    work = bound(call.written(*call.names, dtype=...), operands, names)
+    return CallRates(numeric_ns=fastest({"": work})[""] * call.scale)

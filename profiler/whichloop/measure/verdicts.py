@@ -2,31 +2,29 @@
 
 from __future__ import annotations
 
-import time
-
 import numpy as np
 
+from whichloop import measure
 from whichloop.measure import interpreter
 from whichloop.measure.plans import InnerCall, NotReplayable, ProductCall, plan
+from whichloop.model.data import Loop
 from whichloop.native.evidence import Verdict
 from whichloop.resolve.pending import Pending
 from whichloop.resolve.verdicts import set_verdict
 
-# Shapes are replayed in order of time spent: this many in any case, and more while time remains.
-ALWAYS_REPLAYED = 128
-REPLAY_SECONDS = 1.0
-REPLAY_SHARE = 0.05  # of the time in ops, if that is longer
+MOST_REPLAYS = 200  # of inner loops, in one profile
 _PRODUCT_COST = 8  # in replays of an inner loop
+_CALL_COST = 500  # in elements
 _MAX_FAILURES = 3
 _MAX_CACHED = 10_000
 
 _replayed: dict[object, Verdict] = {}
 
 
-def add_verdicts(rows: list[Pending]) -> None:
-    op_ms = sum(each.loop.self_ms for each in rows)
-    replays = _Replays(max(REPLAY_SECONDS, REPLAY_SHARE * op_ms / 1e3))
-    for each in sorted(rows, key=lambda each: -each.loop.self_ms):
+def add_verdicts(rows: list[Pending], most_replays: int = MOST_REPLAYS) -> None:
+    """Rows are taken by their counts and never by their times, so every run takes the same."""
+    replays = _Replays(most_replays)
+    for each in sorted(rows, key=lambda each: -_work(each.loop)):
         if not each.replayable:
             continue
         try:
@@ -35,40 +33,47 @@ def add_verdicts(rows: list[Pending]) -> None:
             each.loop.note = each.loop.note or f"{reason}, so only observe=True can see it"
 
 
-class _Replays:
-    """The replays of one profile, within its allowance of time and failures."""
+def _work(loop: Loop) -> float:
+    return loop.elements + loop.flops / 8 + loop.calls * _CALL_COST
 
-    def __init__(self, seconds: float) -> None:
-        self._until = time.monotonic() + seconds
-        self._count = 0
-        self._failures: dict[object, Verdict] = {}
+
+class _Replays:
+    """The replays of one profile, within its allowance of calls and failures."""
+
+    def __init__(self, most: int) -> None:
+        self._left = most
+        self._known: dict[object, Verdict] = {}
+        self._failures: list[Verdict] = []
 
     def verdict(self, call: InnerCall | ProductCall) -> Verdict:
         with np.errstate(all="ignore"):
             shape = call.shape()
-        if known := _replayed.get(shape) or self._failures.get(shape):
-            return known
+        if shape in self._known:
+            return self._known[shape]
+        if self._left <= 0:
+            return Verdict(note="only the busiest loops are replayed; observe=True sees the rest")
+        # What an earlier profile replayed counts too, or else this one's verdicts would hang on it.
+        self._left -= 1 if isinstance(call, InnerCall) else _PRODUCT_COST
+        self._known[shape] = _replayed.get(shape) or self._ask(shape, call)
+        return self._known[shape]
+
+    def _ask(self, shape: object, call: InnerCall | ProductCall) -> Verdict:
         if len(self._failures) >= _MAX_FAILURES:
-            return list(self._failures.values())[-1]
-        if self._count >= ALWAYS_REPLAYED and time.monotonic() > self._until:
-            return Verdict(note="only the costliest loops are replayed; observe=True sees the rest")
-        self._count += 1 if isinstance(call, InnerCall) else _PRODUCT_COST
+            return self._failures[-1]
         try:
-            verdict = interpreter.call(_replay, call, timeout=10.0)
+            verdict = interpreter.call(_replay, call)
         except interpreter.WorkerError as error:
-            verdict = self._failures[shape] = Verdict(note=f"replaying failed: {error}")
-        else:
-            if len(_replayed) >= _MAX_CACHED:
-                _replayed.clear()
-            _replayed[shape] = verdict
+            self._failures.append(Verdict(note=f"replaying failed: {error}"))
+            return self._failures[-1]
+        if len(_replayed) >= _MAX_CACHED:
+            _replayed.clear()
+        _replayed[shape] = verdict
         return verdict
 
 
 def _replay(call: InnerCall | ProductCall) -> Verdict:
     """Runs in the worker, which alone has to load the decoder."""
-    from whichloop.measure.replay import replay
-
     try:
-        return replay(call)
+        return measure.replay.replay(call)  # type: ignore[no-any-return]
     except Exception as error:  # A loop may raise anything. Only a lost worker is a failure.
         return Verdict(note=f"replaying failed: {error}")

@@ -4,3 +4,5 @@ MAX_RING_SIZE = 1 << 24
 MAX_ROWS = 1 << 20
 SHORT_LOOP = 32  # below this length, entering an inner loop costs about as much as running it
 LARGE_LOOP = 32_768
+SMALL_CALL = 1024  # elements: up to here, a call costs about as much as its work
+LARGE_PRODUCT = 32  # With a shorter side, the time of a matrix product is not its kernel's.

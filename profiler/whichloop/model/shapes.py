@@ -10,10 +10,7 @@ from itertools import combinations
 
 from whichloop.model.data import Loop, Operand
 from whichloop.model.limits import SHORT_LOOP
-from whichloop.model.ops import OPS
 
-PRODUCTS = tuple(name for name, op in OPS.items() if op.product)
-WORKING_SETS = tuple(range(18, 27))  # at which memory is timed, as powers of two, in bytes
 HUGE_PAGE = 2 << 20
 BLOCK_ELEMENTS = 16_384  # few enough that several operands stay in cache
 
@@ -29,7 +26,7 @@ def outputs_of(loop: Loop) -> list[Operand]:
 def as_broadcast(loop: Loop) -> list[Operand]:
     """The operands, with the new axes that `outer` gives to the first."""
     operands = list(loop.operands)
-    if loop.op.endswith(".outer") and len(operands) > 1 and operands[0].shape:
+    if loop.about.method == "outer" and len(operands) > 1 and operands[0].shape:
         first, added = operands[0], len(operands[1].shape)
         shape, strides = first.shape + (1,) * added, first.strides + (0,) * added
         operands[0] = replace(first, shape=shape, strides=strides)

@@ -2,88 +2,99 @@
 
 from __future__ import annotations
 
+import textwrap
+from collections.abc import Iterator
 from operator import attrgetter
 
-from whichloop.analysis.advice.counted import blas_kernel, boxed, fault_ms, page_faults, small_calls
-from whichloop.analysis.advice.items import Advice, Finding
+from whichloop.analysis.advice.arbiter import granted
+from whichloop.analysis.advice.causes import CAUSES
+from whichloop.analysis.advice.items import Advice, Finding, wrapped
+from whichloop.analysis.advice.run import Run, is_direct
 from whichloop.analysis.advice.tried import best_remedy
-from whichloop.analysis.advice.wording import hidden_bytes
-from whichloop.model.data import Recorded
-from whichloop.model.text import place
+from whichloop.model.bulk import in_bulk
+from whichloop.model.data import Loop, Recorded
+from whichloop.model.grouping import totals
+from whichloop.model.text import milliseconds, place
 
-LEAST_OF_OPS = 0.01
-LEAST_OF_WALL = 0.001
 SHOWN = 3
 
 
+@in_bulk()
 def advise(data: Recorded) -> list[Advice]:
-    """Largest saving first. A row's time is promised once: to one change of its loop, and apart
-    from that to its page faults."""
-    findings = small_calls(data)
-    taken = {id(each.loop) for each in findings}
-    for loop in data.loops:
-        if id(loop) in taken or loop.errors or not (loop.calls and loop.self_ms):
-            continue
-        main = boxed(loop, data.machine) or best_remedy(loop) or blas_kernel(loop, data.machine)
-        if main and main.cause in ("hidden-copy", "cast") and hidden_bytes(loop) > 0:
-            # The copy's page faults go with it.
-            share = hidden_bytes(loop) * loop.calls / loop.bytes_allocated
-            saving = main.saving_ms + share * fault_ms(loop, data.machine)
-            findings.append(
-                main._replace(saving_ms=min(saving, max(main.saving_ms, 0.9 * loop.self_ms)))
-            )
-        else:
-            findings += filter(None, [main, page_faults(loop, data.machine, main)])
-
-    by_line: dict[object, list[Finding]] = {}
-    for each in findings:
-        by_line.setdefault((each.cause, each.remedy, _where(each)), []).append(each)
-    least = max(LEAST_OF_OPS * data.op_ms, LEAST_OF_WALL * (data.wall_ms - data.tracer_ms))
-    items = [item for item in map(_total, by_line.values()) if item.saving_ms > least]
-    return sorted(items, key=attrgetter("saving_ms"), reverse=True)
+    """Largest saving first, and advice about the machine last."""
+    run = Run(data)
+    by_line: dict[tuple[str, object, object], list[Finding]] = {}
+    for cause, each in granted(_claims(run)):
+        line = None if each.everywhere else (each.where.file, each.where.line)
+        by_line.setdefault((cause, each.remedy, line), []).append(each)
+    worthwhile = [
+        (cause, findings)
+        for (cause, *_), findings in by_line.items()
+        if sum(each.saving_ms for each in findings) > run.least_ms
+    ]
+    items = [_total(*each) for each in worthwhile]
+    return sorted(items, key=lambda each: (each.about_machine, -each.saving_ms))
 
 
-def _where(finding: Finding) -> object:
-    """The place that one change mends."""
-    loop = finding.loop
-    if finding.cause == "blas-kernel":
-        return None
-    if finding.cause == "small-calls":  # The loop around them is not on any one library line.
-        return loop.file, loop.line
-    return loop.file, loop.line, loop.library_site.file, loop.library_site.line
+def _claims(run: Run) -> Iterator[tuple[str, Finding]]:
+    tried = [found for loop in run.rows if (found := best_remedy(loop, run.rates))]
+    for cause in CAUSES:
+        findings = [finding for rule in cause.rules for finding in rule(run)]
+        findings += [finding for name, finding in tried if name == cause.name]
+        yield from ((cause.name, finding) for finding in findings)
 
 
-def _total(findings: list[Finding]) -> Advice:
+def _total(cause: str, findings: list[Finding]) -> Advice:
     main = max(findings, key=attrgetter("saving_ms"))
-    site, message = main.loop.site, main.message
-    inside = main.loop.library_site
-    others = dict.fromkeys(each.loop.op for each in findings if each.loop.library_site != inside)
-    if inside.file and inside != site:
-        quoted = f" ({' '.join(inside.expression.split())})" if inside.expression else ""
-        message += f" The call is in a library, at {place(inside.file, inside.line)}{quoted}."
-    lines = {(each.loop.file, each.loop.line) for each in findings}
+    where, message = main.where, main.message
+    if not is_direct(where) and not main.op:
+        inside = where.library_site
+        message += (
+            f" The call is in {where.call or 'a library'}, at {place(inside.file, inside.line)}."
+        )
+    lines = {(each.where.file, each.where.line) for each in findings}
+    sites = {each.where.site for each in findings}
     if len(lines) > 1:
         message += f" The saving is for all {len(lines)} lines that do so."
-    elif others:
-        names = ", ".join(list(others)[:6]) + " and more" * (len(others) > 6)
-        message += f" The saving includes this line's other calls of {names}."
+    elif len(sites) > 1:
+        message += f" The saving is for all {len(sites)} such calls in this line."
+    site = where.site
+    code = textwrap.indent(main.code, "    ")
     return Advice(
-        main.cause,
-        main.loop.op,
+        cause,
+        main.op or (where.op if isinstance(where, Loop) else where.call or "Python"),
         site.file,
         site.line,
         message,
-        main.fix,
-        sum(each.saving_ms for each in findings),
+        "\n".join(filter(None, [main.how, code])),
+        sum(each.saving_ms for each in findings) if main.how else 0.0,
         any(each.changes_bits for each in findings),
-        site.source and site.source.strip() if others else site.expression or site.source,
+        site.expression or site.source,
+        main.code,
+        main.about_machine,
     )
 
 
 def top_advice(data: Recorded) -> str:
     """The end of a printed profile."""
     items = advise(data)
-    if not items:
-        return "Advice: nothing worth changing."
-    more = f" (the top {SHOWN} of {len(items)}; advice() has all)" if items[SHOWN:] else ""
-    return "\n".join([f"Advice{more}:", *map(str, items[:SHOWN])])
+    own = [each for each in items if not each.about_machine]
+    more = f" (the top {SHOWN} of {len(own)}; advice() has all)" if own[SHOWN:] else ""
+    lines = [f"Advice{more}:", *map(str, own[:SHOWN])] if own else [wrapped(no_advice(data), "")]
+    if tips := items[len(own) :]:
+        lines += ["About this machine:", *map(str, tips)]
+    return "\n".join(lines)
+
+
+def no_advice(data: Recorded) -> str:
+    """What is true when no rule matched: where the time went, as far as that was seen."""
+    text = "Advice: no rule matched"
+    text += " the work that was seen (see the notes)." if data.notes else "."
+    lines = totals(data, "line")
+    if lines and lines[0].total_ms > data.unattributed_ms:
+        first = lines[0]
+        text += f" The costliest line is {place(first.key['file'], first.key['line'])}"
+        return f"{text}, with {milliseconds(first.total_ms)} ms."
+    if data.unattributed_ms:
+        text += f" {milliseconds(data.unattributed_ms)} ms went to code that was not seen."
+    return text

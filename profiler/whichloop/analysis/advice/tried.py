@@ -1,55 +1,111 @@
-"""Findings from the changes that were tried on a row's typical call when it was recorded."""
+"""The remedies to try on a call, and the finding from those that helped."""
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from whichloop.analysis.advice.cause import Remedy
+from whichloop.analysis.advice.causes import CAUSES
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.remedies import REMEDIES, Remedy
+from whichloop.analysis.advice.run import is_direct, own_ms
 from whichloop.analysis.advice.words import duration
+from whichloop.analysis.memory import fault_ms, hidden_bytes
+from whichloop.model.calls import Call
 from whichloop.model.data import Loop
-from whichloop.model.shapes import inputs_of, outputs_of
+from whichloop.model.limits import SMALL_CALL
+from whichloop.model.rates import MachineRates, Rewrite, Trial
+from whichloop.model.shapes import inputs_of, outputs_of, size_of
 
-NEARLY_AS_GOOD = 0.7  # An earlier remedy is preferred if it saves this share of the most.
-SLACK = 1.3  # how much slower than its best replay a program's call usually is
-UNLIKE = 3  # A replay this much slower than the recorded calls was of something else.
+_NEARLY_AS_GOOD = 0.7  # An earlier remedy is preferred if it saves this share of the most.
+_SLACK = 1.3  # how much slower than its best replay a program's call usually is
+_UNLIKE = 3  # A replay this much slower than the recorded calls was of something else.
+_REMEDIES = [(cause.name, remedy) for cause in CAUSES for remedy in cause.remedies]
 
 
-def best_remedy(loop: Loop) -> Finding | None:
-    replay = loop.rates.get("replay")
+def rewrites_of(call: Call) -> dict[str, Rewrite]:
+    """By the name of the remedy."""
+    if call.is_boxed:
+        return {}
+    largest = max(map(size_of, call.inputs + call.outputs))
+    is_changeable = is_direct(call.loop) and (largest > SMALL_CALL // 2 or call.about.product)
+    rewrites = {remedy.name: remedy.rewrite(call) for _, remedy in _REMEDIES}
+    return {
+        name: each for name, each in rewrites.items() if each and (is_changeable or each.within)
+    }
+
+
+class _Success(NamedTuple):
+    cause: str
+    remedy: Remedy
+    why: str
+    trial: Trial
+    on_the_spot: bool  # whether it pays with its setup in each call
+    after_ns: float
+
+
+def best_remedy(loop: Loop, rates: MachineRates) -> tuple[str, Finding] | None:
+    """With its cause."""
+    before = loop.rates.replay_ns
     threads = loop.blas_threads or 1  # The replay had one.
-    if not (replay and inputs_of(loop) and outputs_of(loop)):
+    if not (before and inputs_of(loop) and outputs_of(loop)):
         return None
-    if replay * loop.calls > UNLIKE * threads * loop.self_ms * 1e6:
+    if before * loop.calls > _UNLIKE * threads * loop.self_ms * 1e6:
         return None
-    findings = [
-        _finding(loop, name, remedy)
-        for name, remedy in REMEDIES.items()
-        if name in loop.rates and loop.rates[name] * remedy.least_gain < replay
-    ]
-    if any(each.cause in ("layout", "short-loop") for each in findings) or (
-        loop.rates.get("contiguous", replay) * 1.2 < replay
-    ):
-        # The dtype has a faster loop, which these operands missed.
-        findings = [each for each in findings if each.cause != "scalar-loop"]
-    most = max((each.saving_ms for each in findings), default=0)
-    return next((each for each in findings if each.saving_ms >= NEARLY_AS_GOOD * most), None)
+    successes: dict[str, _Success] = {}
+    for cause, remedy in _REMEDIES:
+        trial = loop.rates.trials.get(remedy.name)
+        if not trial or remedy.name in successes or trial.call_ns * remedy.least_gain >= before:
+            continue
+        if (is_direct(loop) or trial.rewrite.within) and (why := remedy.why(loop)):
+            with_setup = trial.call_ns + (trial.setup_ns or 0)
+            pays = before - with_setup >= _NEARLY_AS_GOOD * (before - trial.call_ns)
+            on_the_spot = trial.setup_ns is None or (pays and remedy.on_the_spot)
+            after = with_setup if on_the_spot else trial.call_ns
+            successes[remedy.name] = _Success(cause, remedy, why, trial, on_the_spot, after)
+    most = max((before - each.after_ns for each in successes.values()), default=0)
+    for each in successes.values():
+        if before - each.after_ns >= _NEARLY_AS_GOOD * most:
+            return each.cause, _finding(loop, each, rates)
+    return None
 
 
-def _finding(loop: Loop, name: str, remedy: Remedy) -> Finding:
-    before, after = loop.rates["replay"], loop.rates[name]
-    with_copy = after + loop.rates.get(f"{name}_copy", before)
-    on_the_spot = before - with_copy >= NEARLY_AS_GOOD * (before - after)
-    after = with_copy if on_the_spot else after
-    wording = remedy.wording(loop, on_the_spot)
-    # Only time that the replay accounts for can be saved. The rest went to page faults, cold
-    # caches or other processes.
-    explained_ms = min(loop.self_ms, SLACK * before * loop.calls / 1e6)
-    evidence = f"Replayed, a call takes {duration(before)}, and {duration(after)} with the fix."
-    return Finding(
-        loop,
-        wording.cause,
-        name,
-        explained_ms * (1 - after / before),
-        f"{wording.why} {evidence}",
-        wording.fix,
-        wording.changes_bits,
+def saving_ms(loop: Loop, after_ns: float) -> float:
+    """Only time that the replay accounts for can be saved. The rest went to page faults, cold
+    caches or other processes."""
+    before = loop.rates.replay_ns
+    return min(own_ms(loop), _SLACK * before * loop.calls / 1e6) * (1 - after_ns / before)
+
+
+def _finding(loop: Loop, success: _Success, rates: MachineRates) -> Finding:
+    rewrite = success.trial.rewrite
+    saving = saving_ms(loop, success.after_ns)
+    if not success.on_the_spot and hidden_bytes(loop) > 0:  # A copy's page faults go with it.
+        faults = fault_ms(loop, rates) * hidden_bytes(loop) * loop.calls / loop.bytes_allocated
+        saving = min(saving + faults, max(saving, 0.9 * own_ms(loop)))
+    gain = loop.rates.replay_ns / max(success.after_ns, 1)
+    message = (
+        f"{success.why} A call takes {duration(loop.self_ms * 1e6 / loop.calls)}, and in a replay "
+        f"the fix was {gain:.{gain < 10:d}f} times as fast."
     )
+    how = [success.remedy.how]
+    if not success.on_the_spot:
+        how += ["Do that once, where the data is made, and not at each call."]
+    if rewrite.assumes:
+        how += [f"This assumes that {rewrite.assumes}."]
+    if rewrite.code and not rewrite.within:
+        how += [f"For {loop.rates.code}, that is:"]
+    return Finding(
+        success.remedy.name,
+        loop,
+        [(loop, saving)],
+        message,
+        " ".join(how),
+        printed(rewrite),
+        changes_bits=rewrite.keeps != "bits",
+    )
+
+
+def printed(rewrite: Rewrite) -> str:
+    if rewrite.within:
+        return f"with {rewrite.within}:\n    {rewrite.code}"
+    return "\n".join(filter(None, [rewrite.setup, rewrite.code]))

@@ -1,5 +1,6 @@
 """Phrases that say what was recorded."""
 
+from whichloop.analysis.memory import hidden_bytes
 from whichloop.model.data import Loop, Operand
 from whichloop.model.shapes import inner_axes, inputs_of, is_c_contiguous, is_dense, size_of
 
@@ -16,6 +17,16 @@ def amount(size: float) -> str:
         if size >= 0.9995 * step:
             return f"{size / step:.3g} {unit}"
     return f"{size / 1e3:.3g} kB"
+
+
+def copied(loop: Loop) -> str:
+    extra = hidden_bytes(loop)
+    return f" ({amount(extra)} a call)" if extra > 1000 else ""
+
+
+def times_a_call(loop: Loop) -> str:
+    count = loop.blas_calls // loop.calls
+    return f": it entered {loop.blas} {count:,} times a call" if loop.blas else ""
 
 
 def how_it_ran(loop: Loop) -> str:

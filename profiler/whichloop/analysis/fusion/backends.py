@@ -30,21 +30,8 @@ NUMBA_VECTOR_OP = 0.3  # in elements of NumPy's vector loop, which also loads an
 NUMBA_SCALAR_OP = 0.5  # in elements of NumPy's scalar loop
 NUMBA_REDUCTION = 2.0  # Each element waits for the last.
 
-# All else that numexpr has is a call of the C library.
-_NUMEXPR_ARITHMETIC = {
-    *("add", "subtract", "multiply", "divide", "negative", "positive", "square", "reciprocal"),
-    *("less", "less_equal", "greater", "greater_equal", "equal", "not_equal", "where", "astype"),
-    *("bitwise_and", "bitwise_or", "bitwise_xor", "invert", "logical_and", "logical_or", "copy"),
-    *("logical_not", "left_shift", "right_shift", "setitem", "copyto"),
-}
-_UNCOMPILED = ("float16", "float128", "complex256")  # in numexpr and numba alike
-_NUMEXPR_LACKS = ("erf", "erfc", "cbrt", "exp2")
-_SLOW_ARITHMETIC = ("divide", "reciprocal", "sqrt")  # bound by the divider, fused or not
+_UNCOMPILED = {"float16", "float128", "complex256"}  # in numexpr and numba alike
 _WIDENED = {"scalar": 0.2, "simd128": 0.3, "simd256": 0.6}  # their time at the full width
-_SINGLE_INSTRUCTIONS = _NUMEXPR_ARITHMETIC | {
-    *("absolute", "fabs", "maximum", "minimum", "fmax", "fmin", "clip", "sign", "isnan", "floor"),
-    *("ceil", "rint", "trunc", "sqrt", "conjugate", "isinf", "isfinite", "logical_xor"),
-}
 
 
 class Prediction(NamedTuple):
@@ -72,8 +59,7 @@ class ChainModel:
         warm, plain = self.now - self.faults, self._unfused()
         excess = max(warm / (plain * USUAL_EXCESS), 1) if plain else 1
         times = {"blocking": self._blocking()}
-        signatures = " ".join(str(cost.loop.signature) for cost in self.costs)
-        if not any(dtype in signatures for dtype in _UNCOMPILED):
+        if all(_UNCOMPILED.isdisjoint(cost.loop.dtypes.all) for cost in self.costs):
             times |= {"numexpr": self._numexpr(), "numba": self._numba()}
         least_now = min(warm, plain) + self.faults
         return {"out=": Prediction(warm, self.now / max(warm, 1))} | {
@@ -126,19 +112,19 @@ class ChainModel:
         # Only the first op of a block waits for memory, and the block's result is copied out.
         traffic = BLOCKED_STREAM * self._stream(self.kept)
         traffic += (written - self.inputs / 2) * self.rates.stream(0)
-        calls = blocks * (len(self.costs) + 3) * self.rates.dispatch
-        faults = self._first_touch(self.kept, self.rates.huge_touch)
+        calls = blocks * (len(self.costs) + 3) * self.rates.machine.dispatch_ns
+        faults = self._first_touch(self.kept, self.rates.huge_touch_ns_per_byte)
         compute = BLOCKED_OP * sum(cost.compute for cost in self.costs)
         return compute + max(traffic, 0) + faults + calls
 
     def _function(self, cost: Cost) -> float | None:
         """The time of the scalar function, if compilers would call one for this op."""
         loop = cost.loop
-        if "multiply" in loop.rates or cost.kind == "reduction":
+        if "multiply" in loop.rates.trials or cost.kind == "reduction":
             return None
-        if "libm" in loop.rates:
-            return loop.rates["libm"] * cost.elements
-        if loop.op in _SINGLE_INSTRUCTIONS:
+        if loop.rates.libm_ns_per_element:
+            return loop.rates.libm_ns_per_element * cost.elements
+        if loop.about.instruction:
             return None
         return cost.compute * (1 if loop.ran == "scalar" else UNMEASURED_FUNCTION)
 
@@ -146,47 +132,50 @@ class ChainModel:
         """An interpreter of scalar loops over small blocks. What it lacks stays with NumPy."""
         rates, stored, total = self.rates, self.kept | self._viewed(), 0.0
         for i, (link, cost) in enumerate(zip(self.chain, self.costs, strict=True)):
-            op, each = cost.loop.op, cost.elements * rates.scalar
+            op, each = cost.loop.about, cost.elements * rates.machine.scalar_ns_per_element
             function = self._function(cost)
-            if op in _NUMEXPR_LACKS or cost.kind == "reduction":
+            if op.numexpr == "missing" or cost.kind == "reduction":
                 stored |= {i, *(source for source in link.sources if source >= 0)}
                 total += cost.compute
             elif function is not None:
                 total += function
-            elif op == "where":
+            elif op.chooses:
                 total += max(each * NUMEXPR_WHERE, cost.compute * 0.8)
-            elif op in _SLOW_ARITHMETIC:
+            elif op.divides:
                 total += max(each * NUMEXPR_OP, cost.compute * 2)
-            elif op in _NUMEXPR_ARITHMETIC or "multiply" in cost.loop.rates:
+            elif op.numexpr == "inline" or "multiply" in cost.loop.rates.trials:
                 total += each * NUMEXPR_OP
             else:
                 total += max(cost.compute, each * 4)
             arrays = [each for each in inputs_of(cost.loop) if each.shape]
             copies = (cost.kind == "broadcast") + sum(not is_dense(each) for each in arrays)
             total += each * NUMEXPR_COPY * copies
-        total += self._stream(stored) + self._first_touch(self.kept, rates.huge_touch)
+        total += self._stream(stored) + self._first_touch(self.kept, rates.huge_touch_ns_per_byte)
         # What it stores on the way is a temporary like those of today.
         total += self.faults * len(stored - self.kept) / max(self._allocations(), 1)
-        return total + len(stored) * NUMEXPR_CALL * rates.dispatch
+        return total + len(stored) * NUMEXPR_CALL * rates.machine.dispatch_ns
 
     def _numba(self) -> float:
         """One compiled loop. It runs on vectors unless it calls the C library."""
         rates, total = self.rates, 0.0
-        functions = [None if c.loop.op == "sqrt" else self._function(c) for c in self.costs]
+        functions = [None if c.loop.about.instruction else self._function(c) for c in self.costs]
         scalar = any(each is not None for each in functions)
         for cost, function in zip(self.costs, functions, strict=True):
-            op = cost.loop.op
             if function is not None:
                 total += function
             elif cost.kind == "reduction":
-                total += cost.elements * rates.scalar * NUMBA_REDUCTION
-            elif op in _SLOW_ARITHMETIC:
+                total += cost.elements * rates.machine.scalar_ns_per_element * NUMBA_REDUCTION
+            elif cost.loop.about.divides:
                 total += cost.compute * (2 if scalar else _WIDENED.get(str(cost.loop.ran), 1))
             else:
-                vector = rates.vector * NUMBA_VECTOR_OP * cost.written / 8
-                total += cost.elements * rates.scalar * NUMBA_SCALAR_OP if scalar else vector
+                vector = rates.machine.vector_ns_per_element * NUMBA_VECTOR_OP * cost.written / 8
+                total += (
+                    cost.elements * rates.machine.scalar_ns_per_element * NUMBA_SCALAR_OP
+                    if scalar
+                    else vector
+                )
             slices = [each for each in inputs_of(cost.loop) if each.shape and not is_dense(each)]
             total += sum(map(bytes_of, slices)) * rates.stream(0)  # A stencil loads each again.
         # Its allocator, unlike NumPy's, does not ask for huge pages.
-        faults = self._first_touch(self.kept, rates.touch)
-        return max(total, self._stream(self.kept)) + faults + NUMBA_CALL * rates.dispatch
+        faults = self._first_touch(self.kept, rates.touch_ns_per_byte)
+        return max(total, self._stream(self.kept)) + faults + NUMBA_CALL * rates.machine.dispatch_ns

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from whichloop.analysis.flow import Step
 from whichloop.analysis.fusion.costs import Cost
-from whichloop.analysis.fusion.flow import Step
 
 LONGEST = 128  # ops
 
@@ -54,7 +54,7 @@ def find_chains(steps: Sequence[Step], costs: Sequence[Cost]) -> Counter[Chain]:
     for order, step in enumerate(steps):
         cost = costs[step.row]
         reads = [block for block in step.reads if block]
-        if cost.loop.op in ("setitem", "copyto"):
+        if cost.loop.about.stores:
             reads[:1] = [0] * len(reads[:1])  # the destination
         made = [latest[block] for block in reads if block in latest]
         chain = _join(made, step.row, cost) if cost.kind != "other" else None
@@ -74,7 +74,7 @@ def find_chains(steps: Sequence[Step], costs: Sequence[Cost]) -> Counter[Chain]:
         existed = cost.loop.bytes_allocated < cost.written * cost.loop.calls / 2
         if existed and old and old.chain is chain:
             existed = old.existed
-            if cost.loop.op != "setitem":  # which may leave a part as it was
+            if cost.loop.kind != "index":  # A store by index may leave a part as it was
                 old.kept, old.read = False, True
         sources = [inside.get(block, block) for block in reads]
         value = _Value(step, order, sources, chain, existed, kept=existed)

@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from whichloop.analysis.flow import Step
 from whichloop.analysis.fusion.costs import Cost
-from whichloop.analysis.fusion.flow import Step
 from whichloop.model.shapes import inputs_of, outputs_of, size_of
 
 Node = tuple[int, tuple[int, ...]]  # a row, and how many steps back each step that it needs is
@@ -30,7 +30,7 @@ class _Unseen(NamedTuple):
 def dependencies(steps: Sequence[Step], costs: Sequence[Cost]) -> tuple[list[Node], list[int]]:
     """Each step's node, and the end of its round. A round ends where a call repeats an earlier
     one on the same data: running a benchmark's repetitions side by side helps nobody."""
-    rows = [_unseen(cost) for cost in costs]
+    rows = {row: _unseen(costs[row]) for row in {step.row for step in steps}}
     writer: dict[int, int] = {}
     stores: dict[int, list[int]] = defaultdict(list)  # of parts, since the block was last read
     readers: dict[int, list[int]] = defaultdict(list)
@@ -79,8 +79,10 @@ def _unseen(cost: Cost) -> _Unseen:
     return _Unseen(
         any(not each.is_array and each.dtype not in _PYTHON_TYPES for each in inputs),
         any(not each.is_array for each in outputs),
-        loop.op.startswith("random."),
-        loop.op == "setitem" and any(2 * cost.elements <= size_of(each) for each in outputs),
+        loop.about.draws,
+        loop.about.stores
+        and loop.kind == "index"
+        and any(2 * cost.elements <= size_of(each) for each in outputs),
         loop.kind in ("blas", "overflow")
         or len(cost.read) > 3
         or sum(each.is_array for each in outputs) > 1,

@@ -9,10 +9,10 @@ from typing import Any
 
 import pandas as pd
 
+from whichloop.analysis.flow import threads_of
 from whichloop.analysis.fusion.backends import ChainModel, Prediction
 from whichloop.analysis.fusion.chains import Chain, find_chains
 from whichloop.analysis.fusion.costs import Cost, Rates, cost_of
-from whichloop.analysis.fusion.flow import threads_of
 from whichloop.analysis.fusion.groups import Groups, find_groups
 from whichloop.analysis.fusion.scheduling import schedule
 from whichloop.model.data import Recorded
@@ -50,15 +50,15 @@ def fusion_frame(data: Recorded, cores: int | None) -> pd.DataFrame:
 
 
 def _candidates(data: Recorded, cores: int) -> Iterator[list[dict[str, Any]]]:
-    rates = Rates(data.machine)
+    rates = Rates(data.machine.rates)
     costs = [cost_of(loop, rates) for loop in data.loops]
     chains: Counter[Chain] = Counter()
     sets: Counter[Groups] = Counter()
     in_ring: Counter[int] = Counter()
     for steps in threads_of(data):
         in_ring.update(step.row for step in steps)
-        chains += find_chains(steps, costs)
-        sets += find_groups(steps, costs, min(2 * rates.handoff, MOST_FORK_NS))
+        chains.update(find_chains(steps, costs))
+        sets.update(find_groups(steps, costs, min(2 * rates.machine.handoff_ns, MOST_FORK_NS)))
     least_ms = LEAST_SHARE * data.op_ms
 
     def describe(kind: str, rows: Sequence[int], count: int) -> dict[str, Any]:

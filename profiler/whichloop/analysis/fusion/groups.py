@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
+from whichloop.analysis.flow import Step
 from whichloop.analysis.fusion.costs import Cost
 from whichloop.analysis.fusion.dependencies import LONGEST, Node, dependencies
-from whichloop.analysis.fusion.flow import Step
 
 Groups = tuple[tuple[int, ...], ...]  # the rows of each group, in order
 

@@ -11,7 +11,6 @@ from whichloop.analysis.fusion.groups import Groups
 RELEASES_GIL = 500  # elements, above which NumPy lets other threads run during a loop
 THREADED_FLOPS = 1e6  # in one BLAS call; smaller ones run on one thread
 GIL_HANDOFF = 0.25  # in handoffs to a pool: waking a thread that waits for the GIL
-_HOLD_THE_GIL = ("array", "asarray", "asanyarray", "tolist", "fromiter", "loadtxt", "strings")
 
 
 @dataclass(slots=True, frozen=True)
@@ -38,7 +37,7 @@ def schedule(groups: Groups, costs: Sequence[Cost], rates: Rates, cores: int) ->
     # Each thread that wants the GIL while another has it sleeps, and has to be woken.
     held = sum(_with_gil(cost, rates) for cost in everything)
     busy = min(held * (workers - 1) / now, 1) if now else 1
-    waking = len(everything) * busy * GIL_HANDOFF * rates.handoff
+    waking = len(everything) * busy * GIL_HANDOFF * rates.machine.handoff_ns
     # All cores share the path to main memory, and the last cache with it.
     moved = sum(cost.traffic for cost in everything if cost.kind != "other")
     largest = sorted(max(cost.moved for cost in group) for group in members)
@@ -47,10 +46,12 @@ def schedule(groups: Groups, costs: Sequence[Cost], rates: Rates, cores: int) ->
     limits = {
         "bottleneck" if finish <= max(weights) * 1.05 else "cores": finish + waking / workers,
         "gil": held + waking,
-        "memory": min(moved * rates.stream_shared * in_memory**2 + faults / workers, now),
+        "memory": min(
+            moved * rates.machine.shared_ns_per_byte * in_memory**2 + faults / workers, now
+        ),
     }
     limit = max(limits, key=limits.__getitem__)
-    predicted = limits[limit] + rates.handoff * (1 + len(groups) / workers)
+    predicted = limits[limit] + rates.machine.handoff_ns * (1 + len(groups) / workers)
     return Schedule(tuple(blocks), tuple(weights), assigned, now, predicted, limit)
 
 
@@ -96,6 +97,6 @@ def _with_gil(cost: Cost, rates: Rates) -> float:
     """The part of a call in which no other thread can run Python."""
     loop = cost.loop
     holds = loop.ran == "object" or any(each.dtype == "object" for each in loop.operands)
-    holds |= loop.op.endswith(".at") or loop.op in _HOLD_THE_GIL
+    holds |= loop.about.scatters or loop.about.holds_gil
     holds |= cost.elements <= RELEASES_GIL and not loop.blas
-    return cost.now if holds else min(cost.now, 4 * rates.dispatch)
+    return cost.now if holds else min(cost.now, 4 * rates.machine.dispatch_ns)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -23,7 +24,8 @@ def threads_of(data: Recorded) -> Iterator[list[Step]]:
     threads = [numbers.setdefault((each.process, each.thread), len(numbers)) for each in data.loops]
     events = data.events[data.events["depth"] == 0]
     owners = np.array(threads, int)[events["loop"]]
-    for number in range(len(numbers)):
-        own = events[owners == number]
-        columns = (own[name].tolist() for name in ("loop", "writes", "reads", "part"))
-        yield list(map(Step, *columns))
+    events = events[np.argsort(owners, kind="stable")]
+    columns = (events[name].tolist() for name in ("loop", "writes", "reads", "part"))
+    steps = list(map(Step, *columns))
+    for start, end in pairwise([0, *np.cumsum(np.bincount(owners)).tolist()]):
+        yield steps[start:end]
