@@ -11,11 +11,17 @@ from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_New
 from libc.stdint cimport int64_t, intptr_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.stdio cimport snprintf
 from libc.string cimport memcmp, memcpy, memset, strchr, strcmp, strlen, strrchr, strstr
-from posix.time cimport CLOCK_MONOTONIC, CLOCK_REALTIME, clock_gettime, timespec
+from posix.time cimport (
+    CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, CLOCK_THREAD_CPUTIME_ID,
+    clock_gettime, timespec,
+)
 
 from whichloop.emit cimport Path
 
+import _signal
+import _thread
 import gc
+import posix
 import sys
 import threading
 from contextvars import ContextVar
@@ -37,10 +43,19 @@ include "recorder/patching/targets.pxi"
 include "recorder/patching/layers.pxi"
 include "recorder/patching/patches.pxi"
 
-# From a call to a row and an event.
+# Where a thread is.
 include "recorder/core/sites.pxi"
 include "recorder/core/calls.pxi"
 include "recorder/core/labels.pxi"
+
+# Stacks and sampled time, which rows refer to.
+include "recorder/sampler/externs.pxi"
+include "recorder/sampler/store.pxi"
+include "recorder/sampler/copies.pxi"
+include "recorder/sampler/stacks.pxi"
+include "recorder/sampler/accounts.pxi"
+
+# From a call to a row and an event.
 include "recorder/core/operands.pxi"
 include "recorder/core/keywords.pxi"
 include "recorder/core/typical.pxi"
@@ -63,6 +78,13 @@ include "recorder/hooks/blas.pxi"
 include "recorder/hooks/blas_imports.pxi"
 include "recorder/hooks/emit.pxi"
 include "recorder/hooks/calibration.pxi"
-include "recorder/hooks/install.pxi"
 
+# Taking samples.
+include "recorder/sampler/threads.pxi"
+include "recorder/sampler/signals.pxi"
+include "recorder/sampler/watcher.pxi"
+include "recorder/sampler/control.pxi"
+include "recorder/sampler/reading.pxi"
+
+include "recorder/hooks/install.pxi"
 include "recorder/recording.pxi"

@@ -14,25 +14,35 @@ cdef (int64_t, int64_t) read_clock(int clock) noexcept:
     return best_ns, best_ticks
 
 
+cdef int64_t recorded_cpu() noexcept:
+    return nanoseconds(CLOCK_PROCESS_CPUTIME_ID) - threads.paused_cpu
+
+
+cdef int release_hooks() except -1:
+    return 0 if running.count else unhook_everything()
+
+
 @cython.final
 @cython.no_gc_clear
 cdef class Recording:
     """One trace. Starting and stopping are atomic: they never release the GIL."""
 
     cdef Totals totals[2]
-    cdef bint observe
+    cdef bint observe, sample, is_sampled
+    cdef Samples samples
+    cdef int thread
     cdef readonly bint running
     cdef (int64_t, int64_t) started, epoch
-    cdef int64_t overlap_before, tracer_before
+    cdef int64_t overlap_before, tracer_before, cpu_before
     cdef dict result
     cdef object reader
 
-    def __cinit__(self, uint64_t ring_size, uint32_t max_rows, bint observe, reader):
+    def __cinit__(self, uint64_t ring_size, uint32_t max_rows, bint observe, bint sample, reader):
         """`with` yields reader(self)."""
         cdef int i
         if not ring_size or not max_rows:
             raise ValueError("a recording needs room for an event and a row")
-        self.observe, self.reader = observe, reader
+        self.observe, self.sample, self.reader, self.samples = observe, sample, reader, Samples()
         for i in range(2):
             open_totals(&self.totals[i], &running.spares[i], ring_size, max_rows)
         self.totals[0].ring[0].row = 0  # Take the first page fault now, and not in the trace.
@@ -40,6 +50,7 @@ cdef class Recording:
     def __dealloc__(self):
         if self.running:
             self.detach()
+            release_hooks()
         self.close()
 
     cdef void close(self) noexcept:
@@ -64,12 +75,18 @@ cdef class Recording:
         try:
             if not tracing.applied:
                 hook_everything()
+            self.samples.begin()
         except BaseException:
-            unhook_everything()
+            if not running.count:
+                unhook_everything()
             raise
         finally:
             end_tracer_work(&work)
-        self.running = True
+        self.running, self.thread = True, PyThread_get_thread_native_id()
+        self.is_sampled = self.sample and can_sample()
+        if self.is_sampled:
+            start_sampling()
+        self.cpu_before = recorded_cpu()
         self.overlap_before = threads.with_gil.total + threads.without_gil.total
         self.tracer_before = threads.tracer_ticks
         self.epoch = read_clock(CLOCK_REALTIME)
@@ -98,7 +115,9 @@ cdef class Recording:
         unlock(&threads.lock)
         self.running = False
         reset_repeats()
-        return 0 if running.count else unhook_everything()
+        if self.is_sampled:
+            stop_sampling()
+        return 0
 
     cdef stop(self):
         """Stop, and give back the ring's memory. Stopping again does nothing."""
@@ -110,7 +129,9 @@ cdef class Recording:
             self.detach()
             self.result = self.read_all(clocks)
             self.close()
+            self.samples = None
         finally:
+            release_hooks()
             end_tracer_work(&work)
 
     def read(self):
@@ -125,7 +146,9 @@ cdef class Recording:
 
     cdef dict read_clocks(self):
         cdef (int64_t, int64_t) now = read_clock(CLOCK_MONOTONIC)
+        settle_accounts()
         return {
+            "cpu_ns": max(recorded_cpu() - self.cpu_before, 0),
             "wall_ns": now[0] - self.started[0],
             "wall_ticks": now[1] - self.started[1],
             "started_ticks": self.started[1],
@@ -136,8 +159,13 @@ cdef class Recording:
         }
 
     cdef dict read_all(self, dict clocks):
+        totals = [read_totals(&self.totals[0]), read_totals(&self.totals[1])]
         return clocks | {
-            "totals": [read_totals(&self.totals[0]), read_totals(&self.totals[1])],
+            "totals": totals,
+            "sampled": self.samples.read(totals[0]["rows"] + totals[1]["rows"], self.is_sampled),
+            "wants_samples": self.sample,
+            "has_samples": self.is_sampled,
+            "thread": self.thread,
             "ring_size": self.totals[0].ring_size,
             "observe": self.observe,
             "running": self.running,

@@ -157,7 +157,7 @@ def test_the_budget_adds_up_to_the_wall_time():
         for _ in range(20):
             np.sin(big)
 
-    with whichloop.trace() as alone:
+    with whichloop.trace(sample=False) as alone:
         work()
     with whichloop.trace() as together:
         in_threads(work, work)

@@ -63,9 +63,9 @@ def test_a_loop_row_sums_its_call_sites(profile):
 def test_the_summary(profile, empty):
     lines = str(profile).splitlines()
     assert "ms wall" in lines[0]
-    assert "unattributed" in lines[0]
-    assert lines[2].split() == ["op", "self", "ms", "ms/call", "calls", "%", "main", "loop"]
-    assert lines[7].startswith("Total OP Time: ")
+    table = lines[[line[:3] for line in lines].index("op ") :]
+    assert table[0].split() == ["op", "self", "ms", "ms/call", "calls", "%", "main", "loop"]
+    assert table[5].startswith("Total OP Time: ")
     assert max(map(len, lines)) <= 100
     assert "Total OP Time: 0.000 ms" in str(empty)
     assert empty.events().empty

@@ -7,7 +7,12 @@ from typing import Literal, NamedTuple
 
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import Group, group, joined, members_of
+from whichloop.model.limits import FEWEST_SAMPLES
 from whichloop.model.samples import Sample
+from whichloop.model.text import milliseconds
+
+_BUSY_SHARE = 0.1
+_LEAST_BUSY_MS = 10
 
 
 class Part(NamedTuple):
@@ -47,3 +52,21 @@ def mostly_in(row: Group) -> Loop | Sample:
     if ops and ops[0].self_ms >= sum(each.ms for each in samples):
         return group(ops[0].loops, "loop")[0].merged()
     return max(samples, key=lambda each: each.ms)
+
+
+def doubts(data: Recorded) -> list[str]:
+    """Why the split of the time may not be trusted."""
+    if data.unsampled_ms is None:
+        return []
+    if data.unsampled_ms and all(each.kind == "op" for each in data.samples):
+        has_samples = sum(each.count for each in data.samples) >= FEWEST_SAMPLES
+        if not has_samples:
+            return ["the trace was too short to sample, so only its ops have lines"]
+    lost = sum(each.descheduled_ms for each in members_of(data))
+    whole = sum(part.ms for part in parts_of(data))
+    if lost > max(_BUSY_SHARE * whole, _LEAST_BUSY_MS):
+        return [
+            f"the machine was too busy for these times to be trusted: threads waited "
+            f"{milliseconds(lost)} ms ({lost / whole:.0%}) for a core"
+        ]
+    return []

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from whichloop.model.data import Loop, Recorded
-from whichloop.model.places import Frame, Stack
+from whichloop.model.places import NOWHERE, Frame, Stack
 from whichloop.model.samples import Sample
-from whichloop.model.text import describe_loop, describe_native
+from whichloop.model.text import describe_loop, describe_native, describe_waiting
 
 LEAST_LIBRARY_SHARE = 0.05  # of all time, spent in a library function itself, for it to be shown
 
@@ -50,7 +50,7 @@ def leaf_name(sample: Sample, data: Recorded) -> str:
         loop = data.loops[sample.loop]
         return f"{loop.op}: {describe_loop(loop)}".removesuffix(": ")
     if sample.kind in ("python", "waiting"):
-        return "Python" if sample.kind == "python" else "waiting"
+        return "Python" if sample.kind == "python" else describe_waiting(sample)
     inside = f" [{sample.library}]" if sample.library and sample.symbol else ""
     return describe_native(sample) + inside
 
@@ -91,7 +91,13 @@ def _busy_functions(samples: list[Sample]) -> set[str]:
 def _folded(stack: Stack, busy: set[str]) -> Iterator[Frame]:
     shown, wants_entry = None, True
     for frame in stack:
-        is_entry = wants_entry and "<locals>" not in frame.name  # which is a decorator's wrapper
-        if frame.owner == "user" or is_entry or (frame.name in busy and frame.name != shown):
+        if frame.is_import and wants_entry:
+            yield replace(frame, site=NOWHERE, name="import")
+            shown, wants_entry = "import", False
+        elif (
+            frame.owner == "user"
+            or (wants_entry and not frame.is_wrapper)
+            or (frame.name in busy and shown not in (frame.name, "import"))
+        ):
             yield frame
             shown, wants_entry = frame.name, frame.owner == "user"

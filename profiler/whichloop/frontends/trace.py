@@ -14,18 +14,19 @@ from whichloop.resolve.pending import Resolved
 
 
 def trace(
-    *, observe: bool = False, ring_size: int = 65_536, max_rows: int = 32_768
+    *, observe: bool = False, sample: bool = True, ring_size: int = 65_536, max_rows: int = 32_768
 ) -> Bracketed[Profile]:
-    """Record every thread's NumPy ops during a `with` block, which yields the `Profile`.
+    """Record where every thread's time goes during a `with` block, which yields the `Profile`.
 
     observe: watch the instructions that loops execute, in this process. It is slow, and gives
         `ran` and `via` for every op. Without it, ufunc loops are replayed in another process.
+    sample: find the time outside ops too: other compiled code, Python and waiting.
     ring_size: how many of the latest calls `Profile.events()` keeps. Totals count all calls.
     max_rows: how many combinations of loop, call site, region and thread are told apart. Calls
-        beyond that are totalled in the "(overflow)" row.
+        beyond that are totalled by op alone.
     """
     children = ChildrenTime()
-    recording = new_recording(partial(_profile_of, children), observe, ring_size, max_rows)
+    recording = new_recording(partial(_profile_of, children), observe, ring_size, max_rows, sample)
     return Bracketed(recording, children.start, children.stop)
 
 

@@ -59,6 +59,7 @@ class Operand:
     is_array: bool = True
     is_output: bool = False
     aligned: bool = True
+    item_type: str | None = None  # of an item of an object array
 
 
 @dataclass(slots=True)
@@ -78,6 +79,7 @@ class Loop:
     # "mask", "fancy" or "slice" for indexing; a typical call's text argument, such as einsum's
     detail: str | None = None
     operands: tuple[Operand, ...] = ()
+    keywords: dict[str, str] = field(default_factory=dict)  # of a typical call: {"axis": "1"}
 
     symbol: str | None = None
     library: str | None = None

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from typing import Any
@@ -101,7 +102,27 @@ def totals(data: Recorded, by: str | Sequence[str]) -> list[Group]:
     keys = keys_of(by)
     if "native" in keys:
         return group((each for each in data.samples if each.kind in ("native", "helper")), keys)
-    return group(members_of(data) if is_by_place(keys) else data.loops, keys)
+    if not is_by_place(keys):
+        return group(data.loops, keys)
+    members = members_of(data)
+    if "call" in keys:
+        members[: len(data.loops)] = _split_by_call(data)
+    return group(members, keys)
+
+
+def _split_by_call(data: Recorded) -> Iterator[Loop]:
+    """A callback's ops may have run beneath several calls. They are shared as the samples were."""
+    times: dict[int | None, dict[str | None, float]] = defaultdict(lambda: defaultdict(float))
+    for each in data.samples:
+        times[each.loop][each.call] += each.ms
+    for number, loop in enumerate(data.loops):
+        calls, self_ms = loop.calls, loop.self_ms
+        for call, ms in times.get(number, {}).items():
+            if call != loop.call and 0 < ms < self_ms:
+                share = int(calls * ms / self_ms)
+                yield replace(loop, call=call, calls=share, self_ms=ms)
+                calls, self_ms = calls - share, self_ms - ms
+        yield loop if self_ms == loop.self_ms else replace(loop, calls=calls, self_ms=self_ms)
 
 
 def joined(members: Iterable[Loop | Sample]) -> Group:

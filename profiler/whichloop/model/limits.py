@@ -6,3 +6,4 @@ SHORT_LOOP = 32  # below this length, entering an inner loop costs about as much
 LARGE_LOOP = 32_768
 SMALL_CALL = 1024  # elements: up to here, a call costs about as much as its work
 LARGE_PRODUCT = 32  # With a shorter side, the time of a matrix product is not its kernel's.
+FEWEST_SAMPLES = 4  # in a trace; fewer would say more of chance than of the program

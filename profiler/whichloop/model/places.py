@@ -35,6 +35,17 @@ class Frame:
     name: str  # "Model.step" in the user's code; a library's public name: "pandas.DataFrame.apply"
     owner: Owner = "user"
 
+    @property
+    def is_wrapper(self) -> bool:
+        """Whether it is a private function, such as a decorator puts before a public one."""
+        last = self.name.rpartition(".")[2]
+        is_private = last.startswith("_") and not last.endswith("__")
+        return "<" in self.name or is_private or last == "__ua_function__"
+
+    @property
+    def is_import(self) -> bool:
+        return self.name.startswith("importlib.") and self.owner != "user"
+
 
 Stack = tuple[Frame, ...]  # outermost first
 

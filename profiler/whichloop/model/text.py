@@ -91,3 +91,9 @@ def describe_native(sample: Sample, width: int = WIDTH) -> str:
     """Its name, and what it ran as."""
     ran = f", {sample.ran}" if sample.ran else ""
     return shorten(sample.symbol or sample.library or "compiled code", width - len(ran)) + ran
+
+
+def describe_waiting(sample: Sample) -> str:
+    if 2 * sample.gil_ms > sample.ms:
+        return "waiting for the GIL"
+    return "waiting for a core" if 2 * sample.descheduled_ms > sample.ms else "waiting"

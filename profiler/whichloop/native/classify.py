@@ -49,7 +49,7 @@ def classify(
     total = sum(each.weight for each in seen)
     mix["gather"] = sum(each.weight for each in seen if each.work.gathers) / total
     mix["block_copy"] = sum(each.weight for each in seen if each.work.block_copy) / total
-    if stepped and not blas:
+    if not blas and (stepped or not all(map(is_brief, observations))):
         mix |= _scalar_parts(seen, shares)
     if vector and any(map(_takes_one_element_a_turn, observations)):
         mix["one_lane"] = 1 - widths[SCALAR]

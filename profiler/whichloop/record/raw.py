@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from whichloop import _recorder
 from whichloop.record.hooks import PUBLIC_NAMES
+from whichloop.record.samples import RawSamples, raw_samples
 
 RAW_EVENT: np.dtype[np.void] = np.dtype(_recorder.event_fields())  # with times in ticks
 
@@ -117,6 +118,8 @@ class RawRow:
     fault_calls: int
     blas_calls: int
     flops: float
+    identity: int  # as its samples have it
+    stack: int | None  # of its first call, in RawSamples.places
     first: int  # when the first call started
     site: Place | None
     library_site: Place | None
@@ -130,15 +133,6 @@ class RawRow:
         """Whether its loop takes (result, input, result), and not the call's operands."""
         return self.method in ("reduce", "accumulate", "reduceat")
 
-    @property
-    def layouts(self) -> int:
-        names = ("contiguous", "strided", "reversed", "broadcast")
-        return sum(names.index(name) << 2 * i for i, name in enumerate(self.operand_layouts))
-
-    @property
-    def variant(self) -> int:
-        return (None, "slice", "fancy", "mask").index(self.index_kind)
-
 
 @dataclass(slots=True)
 class RawRecording:
@@ -147,6 +141,11 @@ class RawRecording:
     rows: list[RawRow]  # in order of first call
     events: NDArray[np.void]  # the latest calls as RAW_EVENT, in order; "row" indexes `rows`
     calls: int
+    sampled: RawSamples
+    wants_samples: bool
+    has_samples: bool  # false also if the system forbids sampling
+    thread: int  # the system's id of the one that started the trace
+    cpu_ns: int
     wall_ns: int
     wall_ticks: int
     started_ticks: int
@@ -170,6 +169,7 @@ def read(recording: _recorder.Recording[Any]) -> RawRecording:
     """What a trace has recorded so far. It must have started."""
     fields = dict(recording.read())
     parts = fields.pop("totals")
+    fields["sampled"] = raw_samples(**fields["sampled"])
     fields["tracer"] += sum(part["tracer"] for part in parts)
     with _recorder.Pause():
         rows, events = _join(parts, fields["ring_size"])

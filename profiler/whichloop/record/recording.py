@@ -25,6 +25,7 @@ def new_recording(
     observe: bool,
     ring_size: int,
     max_rows: int,
+    sample: bool = True,
 ) -> _recorder.Recording[Reader]:
     """It records during a `with` block, which yields `reader(recording)`."""
     _check_count("ring_size", ring_size, MAX_RING_SIZE)
@@ -33,7 +34,7 @@ def new_recording(
         raise RuntimeError(
             "whichloop cannot trace while the GIL is disabled: run Python with -X gil=1"
         )
-    return _recorder.Recording(ring_size, max_rows, observe, reader)
+    return _recorder.Recording(ring_size, max_rows, observe, sample, reader)
 
 
 def _check_count(name: str, value: int, most: int) -> None:

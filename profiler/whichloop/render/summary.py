@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 
+from whichloop.analysis.budget import doubts
 from whichloop.model.data import Recorded
 from whichloop.model.grouping import Group, totals
 from whichloop.model.text import WIDTH, describe_machine, milliseconds, printable, shorten
@@ -33,7 +34,7 @@ def notes(data: Recorded) -> list[str]:
         textwrap.fill(
             f"Note: {printable(note)}", WIDTH, subsequent_indent="    ", break_on_hyphens=False
         )
-        for note in data.notes
+        for note in [*data.notes, *doubts(data)]
     ]
 
 
@@ -67,6 +68,6 @@ def _source(row: Group, width: int) -> str:
     if len(text) > width and (assignment := _ASSIGNMENT.match(text)):
         text = text[assignment.end() :]
     head, bracket, _ = text.partition("(")
-    if len(text) > width >= len(head) + 12 and bracket:
+    if len(text) > width >= len(head) + 4 and bracket:
         return text[: width - 3] + "..."
     return shorten(text, width)

@@ -17,6 +17,7 @@ from whichloop.model.text import (
     WIDTH,
     describe_loop,
     describe_native,
+    describe_waiting,
     milliseconds,
     printable,
     short_paths,
@@ -112,7 +113,7 @@ def main_part(row: Group, width: int = WIDTH) -> str:
     if isinstance(part, Loop):
         return fit_loop(f"{part.op}, {describe_loop(part)}".removesuffix(", "), width)
     if part.kind == "waiting":
-        return "waiting for the GIL" if 2 * part.gil_ms > part.ms else "waiting"
+        return describe_waiting(part)
     if part.kind != "python":
         return describe_native(part, width)
     if part.call is None:

@@ -16,7 +16,6 @@ from whichloop.record.hooks import GUFUNC_FAMILIES
 from whichloop.record.raw import RawRow
 from whichloop.resolve.operands import casts, dtypes, layouts, name_operands
 
-_INDEX_KINDS = (None, "slice", "fancy", "mask")
 _BLAS_DTYPES = {"s": "float32", "d": "float64", "c": "complex64", "z": "complex128"}
 
 
@@ -33,7 +32,8 @@ def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
         cast=casts(row, operands, op),
         buffered=row.buffered,
         overlap=row.overlap,
-        detail=text.decode() if text else _INDEX_KINDS[row.variant],
+        detail=text.decode() if text else row.index_kind,
+        keywords={name: str(value) for name, value in row.sample.keywords.items()},
         operands=operands,
         calls=row.calls,
         errors=row.calls if row.failed else 0,

@@ -8,9 +8,7 @@ from whichloop.model.data import Operand, Sides
 from whichloop.model.ops import op_named
 from whichloop.record.raw import RawLoop, RawOperand, RawRow
 
-_LAYOUTS = ("contiguous", "strided", "reversed", "broadcast")
 _TYPE_NAMES = {int(np.dtype(code).num): np.dtype(code).name for code in np.typecodes["All"]}
-_DESCRIBED_OPERANDS = 8
 
 
 @cache
@@ -24,7 +22,8 @@ def _operand(raw: RawOperand, is_output: bool) -> Operand:
     name = raw.dtype if raw.type_name is None else raw.type_name
     is_array = raw.type_name is None
     dtype = _dtype_name(name or "?")
-    return Operand(dtype, raw.shape, raw.strides, raw.itemsize, is_array, is_output, raw.aligned)
+    layout = raw.shape, raw.strides, raw.itemsize
+    return Operand(dtype, *layout, is_array, is_output, raw.aligned, raw.item_type)
 
 
 def name_operands(row: RawRow) -> tuple[Operand, ...]:
@@ -46,7 +45,7 @@ def dtypes(row: RawRow, operands: tuple[Operand, ...]) -> Sides:
 
 def layouts(row: RawRow, operands: tuple[Operand, ...], kind: str) -> Sides:
     """As the inner loop saw each operand; where it has no single stride, as the array lies."""
-    words = [_LAYOUTS[row.layouts >> 2 * i & 3] for i in range(_DESCRIBED_OPERANDS)]
+    words = list(row.operand_layouts)
     if row.loop and kind != "gufunc":
         return Sides.of(words[: len(row.loop.types)], row.loop.nin)
     return Sides.of(words[: len(operands)], row.sample.inputs)

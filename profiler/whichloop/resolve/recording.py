@@ -3,19 +3,29 @@
 from __future__ import annotations
 
 import os
-from collections import Counter
+import sys
+from collections import Counter, defaultdict
 from dataclasses import replace
+from operator import attrgetter
 
 import numpy as np
 from numpy.typing import NDArray
 
-from whichloop.model.data import EVENT, OVERFLOW, Loop, Recorded
+from whichloop.model.data import EVENT, Loop, Recorded
+from whichloop.model.samples import Sample
 from whichloop.record.raw import RawRecording, RawRow
+from whichloop.record.samples import RawSample
+from whichloop.resolve.calls import Calls
 from whichloop.resolve.loops import name_loop
 from whichloop.resolve.machine import this_machine
+from whichloop.resolve.names import Modules
+from whichloop.resolve.op_samples import add_waiting, by_stack
 from whichloop.resolve.origins import origin_of
 from whichloop.resolve.pending import Pending, Resolved
+from whichloop.resolve.samples import SampleNamer
 from whichloop.resolve.sites import Sites
+from whichloop.resolve.stacks import Stacks
+from whichloop.resolve.threads import ThreadNames
 from whichloop.resolve.verdicts import add_verdict
 
 
@@ -23,9 +33,15 @@ def resolve(raw: RawRecording) -> Resolved:
     ms_per_tick = raw.ns_per_tick / 1e6
     rows = raw.rows
     loops = [name_loop(row, ms_per_tick) for row in rows]
-    sites = Sites(raw.epoch_ns)
-    _add_origins(rows, loops, sites)
-    pending = [_pending(row, loop, raw.observe) for row, loop in zip(rows, loops, strict=True)]
+    sites, threads = Sites(raw.epoch_ns), ThreadNames()
+    in_ops: dict[int, list[RawSample]] = defaultdict(list)
+    for sample in raw.sampled.samples:
+        in_ops[sample.row].append(sample)
+    pending = []
+    for row, loop in zip(rows, loops, strict=True):
+        _add_origin(row, loop, sites, threads)
+        pending.append(_pending(row, loop, in_ops[row.identity], raw.observe))
+    samples, unsampled_ms = _samples(raw, pending, in_ops, sites, threads)
 
     wall_ms = raw.wall_ns / 1e6
     tracer_ms = min(raw.tracer * ms_per_tick, wall_ms)
@@ -41,31 +57,49 @@ def resolve(raw: RawRecording) -> Resolved:
         running=raw.running,
         notes=_notes(raw) + sites.notes,
         sources=sites.sources,
+        samples=samples,
+        cpu_ms=raw.cpu_ns / 1e6,
+        unsampled_ms=unsampled_ms if raw.has_samples else None,
     )
     return Resolved(data, pending)
 
 
-def _pending(row: RawRow, loop: Loop, observe: bool) -> Pending:
-    replayable = add_verdict(row, loop, observe)
+def _pending(row: RawRow, loop: Loop, samples: list[RawSample], observe: bool) -> Pending:
+    replayable = add_verdict(row, loop, samples, observe)
     origin = origin_of(row.loop) if row.loop else "this op is not replayed"
     portable = replace(row, site=None, library_site=None, observations=[])
     return Pending(loop, portable, origin, replayable)
 
 
-def _add_origins(rows: list[RawRow], loops: list[Loop], sites: Sites) -> None:
-    process = str(os.getpid())
-    threads: dict[int, str] = {}
-    namesakes: Counter[str] = Counter()
-    for row, loop in zip(rows, loops, strict=True):
-        loop.site, loop.library_site = sites.name(row.site), sites.name(row.library_site)
-        loop.region, loop.process = row.region, process
-        if row.overflowed:
-            loop.kind = "overflow"
-        elif row.thread not in threads:
-            name = row.thread_name or "native thread"
-            namesakes[name] += 1
-            threads[row.thread] = name if namesakes[name] == 1 else f"{name} #{namesakes[name]}"
-        loop.thread = threads.get(row.thread)
+def _add_origin(row: RawRow, loop: Loop, sites: Sites, threads: ThreadNames) -> None:
+    loop.site, loop.library_site = sites.name(row.site), sites.name(row.library_site)
+    loop.region, loop.process = row.region, str(os.getpid())
+    if row.overflowed:
+        loop.kind = "overflow"
+    else:
+        loop.thread = threads.of_row(row)
+
+
+def _samples(
+    raw: RawRecording,
+    rows: list[Pending],
+    in_ops: dict[int, list[RawSample]],
+    sites: Sites,
+    threads: ThreadNames,
+) -> tuple[list[Sample], float]:
+    modules = Modules()
+    stacks, calls = Stacks(raw.sampled, sites, modules), Calls(modules)
+    namer = SampleNamer(stacks, calls, modules, threads.of_id, str(os.getpid()))
+    samples, unsampled_ms = namer.outside_ops(raw)
+    for number, each in enumerate(rows):
+        its = in_ops[each.row.identity]
+        add_waiting(each.loop, its)
+        shares = list(by_stack(number, each.row, each.loop, its, stacks))
+        for share in shares:
+            share.call = calls.of_op(share.stack, each.loop, each.origin)
+        each.loop.call = max(shares, key=attrgetter("ms")).call
+        samples += shares
+    return samples, unsampled_ms
 
 
 def _busy_ticks(rows: list[RawRow], overlap: int) -> int:
@@ -95,9 +129,11 @@ def _notes(raw: RawRecording) -> list[str]:
     if raw.running:
         notes.append("the trace is still running; this is a snapshot")
     if overflow := sum(row.calls for row in raw.rows if row.overflowed):
-        notes.append(f"{overflow:,} calls are in {OVERFLOW}; trace(max_rows=...) makes more room")
+        notes.append(f"{overflow:,} calls have only their op, and no line or loop: raise max_rows")
     if not raw.has_sites:
         notes.append("this Python's frames are of an unknown layout, so calls have no lines")
+    elif raw.wants_samples and not raw.has_samples and sys.platform == "linux":
+        notes.append("this system forbids process_vm_readv, so only ops were recorded")
     if raw.out_of_hooks:
         notes.append("this process has more ufuncs and loops than can be hooked; some are missing")
     return notes

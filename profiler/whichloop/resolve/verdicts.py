@@ -7,20 +7,25 @@ from whichloop.model.data import Evidence, Loop
 from whichloop.native import _observer
 from whichloop.native.evidence import Observation, Verdict
 from whichloop.record.raw import RawRow
+from whichloop.record.samples import RawSample
+from whichloop.resolve.op_samples import verdict_of
 
 
-def add_verdict(row: RawRow, loop: Loop, observe: bool) -> bool:
+def add_verdict(row: RawRow, loop: Loop, samples: list[RawSample], observe: bool) -> bool:
     """Fill `ran`, `via`, `evidence`, `mix` and `note`. Returns whether a replay could add to it."""
     if loop.evidence == "declared" or loop.kind == "overflow":
         return False
     refusal = _observer.UNSUPPORTED or next((s for s in row.observations if type(s) is str), None)
     observations = [Observation(*each) for each in row.observations if type(each) is not str]
     verdict = Verdict(note=refusal)
+    multiplies = loop.blas is not None and not loop.blas.endswith(("copy", "swap"))
     if observations:  # The decoder exists only on x86-64, so it is not imported before this.
-        multiplies = loop.blas is not None and not loop.blas.endswith(("copy", "swap"))
         verdict = native.classify.classify(observations, blas=multiplies)
     elif observe and not refusal:
         verdict = Verdict(note="only some calls from each line are observed, and none of these was")
+    if samples and not verdict.ran and "object" not in loop.dtypes.all:
+        sampled, count = verdict_of(row, loop, samples, multiplies)
+        verdict, loop.samples = (sampled, count) if sampled.ran else (verdict, 0)
     if "object" in loop.dtypes.all:
         boxed = Verdict("object", verdict.via, (("object", 1.0),))
         set_verdict(loop, boxed, "observed" if observations else "declared")

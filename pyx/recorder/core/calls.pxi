@@ -13,14 +13,24 @@ cdef enum:  # how a call reaches its inner loop
     DIRECTLY  # it runs a loop of its own, and says so
     AS_ROUTINE  # it is a BLAS call outside any other op
 
+cdef enum:  # a call's state
+    COUNTED  # its time is in its thread's `op_ticks`
+    ENDED
+    OPEN
+
 cdef struct Thread
+
+# The sampler's hold on a thread, which outlives it.
+cdef struct ThreadLink:
+    Thread *thread
+    int64_t ended, op_ticks  # set when the thread ends
 
 cdef struct Call:
     Thread *thread
     Call *parent
     Call *child  # kept for reuse
     int depth  # 0 for the root, which stands for "in no op"
-    bint is_open
+    int state
     int64_t start
 
     Hook *loop
@@ -31,6 +41,7 @@ cdef struct Call:
     int64_t timed, timed_elements  # the inner calls that were timed
     int64_t allocated
     int route
+    bint in_timed_loop
     int64_t fault_weight  # how many calls this one's page faults stand for; -1 if not counted
 
     int64_t faults_before
@@ -53,6 +64,12 @@ cdef struct Thread:
     uint64_t random
     int paused
     int untimed  # short inner calls still to go before one is timed
+    int64_t op_ticks  # its time in ops, and paused
+    int64_t paused_at, paused_cpu
+    bint holds_samples  # that wait for the end of an op to learn their row
+    ThreadLink *link
+    Thread *next
+    Thread *previous
     Call root
     Arena arena  # holds this struct and its calls
 
@@ -65,16 +82,32 @@ cdef struct Threads:
     bint recorded  # whether any trace is running
     Overlap with_gil, without_gil
     int64_t tracer_ticks  # of TracerWork, over all traces
+    int64_t paused_cpu  # ns, over all traces
+    Thread *first
     uint64_t seen
     pthread_key_t key
 
 cdef Threads threads
 
 
-cdef void free_thread(void *thread) noexcept nogil:
+cdef int64_t nanoseconds(int clock) noexcept nogil:
+    cdef timespec now
+    clock_gettime(clock, &now)
+    return <int64_t>now.tv_sec * 1_000_000_000 + now.tv_nsec
+
+
+cdef void free_thread(void *pointer) noexcept nogil:
     global wl_thread
-    cdef Arena arena = (<Thread *>thread).arena
-    wl_thread = NULL
+    cdef Thread *thread = <Thread *>pointer
+    cdef Arena arena = thread.arena
+    lock(&threads.lock)
+    if thread.link:
+        thread.link[0] = ThreadLink(NULL, ticks(), thread.op_ticks)
+    (&thread.previous.next if thread.previous else &threads.first)[0] = thread.next
+    if thread.next:
+        thread.next.previous = thread.previous
+    unlock(&threads.lock)
+    publish(&wl_thread, NULL)
     release_arena(&arena)
 
 
@@ -83,8 +116,10 @@ cdef void after_fork() noexcept nogil:
     threads.lock = 0
     threads.with_gil.active = wl_thread != NULL and (<Thread *>wl_thread).current.depth > 0
     threads.without_gil.active = 0
+    threads.first = <Thread *>wl_thread
     if wl_thread:
-        (<Thread *>wl_thread).native_id = PyThread_get_thread_native_id()
+        threads.first.native_id = PyThread_get_thread_native_id()
+        threads.first.next = threads.first.previous = NULL
 
 
 pthread_key_create(&threads.key, free_thread)
@@ -96,14 +131,17 @@ cdef Thread *new_thread() noexcept nogil:
     cdef Arena arena = Arena(NULL)
     cdef Thread *thread = <Thread *>allocate(&arena, sizeof(Thread))
     if thread:
+        thread.arena, thread.native_id = arena, PyThread_get_thread_native_id()
+        thread.current, thread.root.thread, thread.root.state = &thread.root, thread, OPEN
         lock(&threads.lock)
         threads.seen += 1
         thread.serial = thread.random = threads.seen
+        thread.next, threads.first = threads.first, thread
+        if thread.next:
+            thread.next.previous = thread
         unlock(&threads.lock)
-        thread.arena, thread.native_id = arena, PyThread_get_thread_native_id()
-        thread.current, thread.root.thread, thread.root.is_open = &thread.root, thread, True
         pthread_setspecific(threads.key, thread)
-        wl_thread = thread
+        publish(&wl_thread, thread)
     return thread
 
 
@@ -149,15 +187,15 @@ cdef inline Call *push_call() noexcept nogil:
     call.loop, call.blas, call.path, call.route = NULL, NULL, NULL, THROUGH_NUMPY
     call.nested = call.inner_calls = call.elements = call.timed = call.timed_elements = 0
     call.allocated = call.fault_weight = 0
-    thread.current, call.is_open = call, True
+    thread.current, call.state = call, OPEN
     return call
 
 
 cdef inline void pop_call(Call *call) noexcept nogil:
     """Greenlets can end calls in any order, so one stays on the stack until those above it end."""
     cdef Call *top = call.thread.current
-    call.is_open = False
-    while not top.is_open:
+    call.state = ENDED
+    while top.state != OPEN:
         top = top.parent
     call.thread.current = top
 
@@ -166,13 +204,21 @@ cdef class Pause:
     """Native, so that no KeyboardInterrupt can leave a thread paused."""
 
     def __enter__(self):
-        if not this_thread():
+        cdef Thread *thread = this_thread()
+        if not thread:
             raise MemoryError
-        this_thread().paused += 1
+        if not thread.paused:
+            thread.paused_at, thread.paused_cpu = ticks(), nanoseconds(CLOCK_THREAD_CPUTIME_ID)
+        thread.paused += 1
 
     def __exit__(self, kind, value, traceback):
-        if wl_thread and this_thread().paused:
-            this_thread().paused -= 1
+        cdef Thread *thread = <Thread *>wl_thread
+        if not (thread and thread.paused):
+            return
+        if thread.paused == 1 and not thread.current.depth:
+            threads.paused_cpu += max(nanoseconds(CLOCK_THREAD_CPUTIME_ID) - thread.paused_cpu, 0)
+            thread.op_ticks += ticks() - thread.paused_at
+        thread.paused -= 1
 
 
 # Work beside the program's own must not raise into it, drop its exception or run its finalizers.

@@ -46,6 +46,7 @@ cdef inline void drop_call(Call *call, Outcome *outcome) noexcept nogil:
     if call.depth == 1:
         change_overlap(&threads.with_gil, -1, outcome.end)
     call.parent.nested += call.nested
+    call.state = COUNTED
 
 
 cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexcept nogil:
@@ -59,6 +60,8 @@ cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexc
         <uint64_t>(hooked_calls * costs.per_inner_call) // COST_SCALE)
     event.own = max(gross - inside, 1)
     call.parent.nested += event.duration + costs.outside
+    call.thread.op_ticks += event.own
+    call.state = COUNTED
     return gross - event.own + costs.outside
 
 
@@ -93,6 +96,7 @@ cdef void label_row(Row *row) noexcept:
     row.region, row.thread_name = <PyObject *>region, <PyObject *>name
     Py_INCREF(row.region)
     Py_INCREF(row.thread_name)
+    row.stack = own_stack()
 
 
 cdef void keep_observation(Row *row, Outcome outcome, Call *call) noexcept:

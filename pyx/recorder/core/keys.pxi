@@ -91,6 +91,11 @@ cdef inline uint64_t hash_key(const Key *key) noexcept nogil:
         + key.traits * 0xA0761D6478BD642FULL) >> 43
 
 
+cdef uint64_t identity_of(const Key *key) noexcept nogil:
+    """A hash of all of it, by which samples find their row in every trace."""
+    return hash_words(key, sizeof(Key) // 8)
+
+
 cdef inline bint same_key(const Key *a, const Key *b) noexcept nogil:
     return (a.hooks == b.hooks and a.offsets == b.offsets and a.traits == b.traits
             and a.code == b.code and a.library_code == b.library_code and a.region == b.region

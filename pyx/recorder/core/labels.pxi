@@ -7,6 +7,12 @@ cdef class Regions:
 
 cdef Regions regions = None  # until a region is first used
 
+cdef struct RegionKey:  # for a reader that holds no GIL
+    PyObject *variable
+    uint64_t hash
+
+cdef RegionKey region_key
+
 
 cdef class Region:
     """Generators may leave regions in any order, so each takes only itself off the stack."""
@@ -25,6 +31,8 @@ cdef class Region:
             name = ContextVar("whichloop.region", default=None)
             regions = Regions()
             regions.stack, regions.name = stack, name
+            region_key.hash = hash(name)
+            publish(<void **>&region_key.variable, <PyObject *>name)
         set_regions(regions.stack.get() + (self,))
 
     def __exit__(self, kind, value, traceback):

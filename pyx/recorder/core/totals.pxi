@@ -24,6 +24,7 @@ cdef struct Row:
     PyObject *thread_name
     PyObject *observations  # a list, or NULL
     TypicalCall *typical
+    Record *stack  # of its first call
     Row *next  # in a bucket of overflow rows
 
 cdef struct Totals:
@@ -180,6 +181,8 @@ cdef inline void add_call(Totals *totals, Row *row, Call *call, const Event *eve
     if unlikely(call.blas != NULL):
         row.blas_calls += call.blas_calls
         row.flops += call.flops
+    if unlikely(call.thread.holds_samples):
+        claim_samples(call, identity_of(&row.key))
 
     cdef Event *slot = &totals.ring[totals.ring_next]
     slot.row, slot.depth, slot.part = row.number, event.depth, event.part
@@ -195,6 +198,8 @@ cdef inline void add_call(Totals *totals, Row *row, Call *call, const Event *eve
 cdef dict read_row(Row *row):
     """The fields of whichloop.record.raw.RawRow."""
     return read_key(&row.key) | {
+        "identity": identity_of(&row.key),
+        "stack": <uintptr_t>row.stack,
         "first": row.first,
         "calls": row.calls,
         "own": row.own,

@@ -70,6 +70,7 @@ cdef bint is_due(Call *call, uint64_t kind, uint64_t first) noexcept nogil:
 cdef void exclude_ticks(Call *call, int64_t cost) noexcept nogil:
     """Take the observer's ticks out of a call's time."""
     call.nested += cost
+    call.thread.op_ticks += cost
     threads.tracer_ticks += cost
 
 

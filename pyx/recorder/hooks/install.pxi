@@ -29,6 +29,7 @@ cdef int hook_everything() except -1:
         plan_ufunc_lifetimes()
         plan_function(sys.modules["_imp"].exec_dynamic, <void *>on_import, None)
         calibrate()
+    plan_sampler()
     hook_new_modules()
     forget_fault_sites()
     tracing.resume()
@@ -42,4 +43,5 @@ cdef int unhook_everything() except -1:
     if tracing.applied:
         tracing.suspend()
         release_ufuncs()
+        forget_samples()
     return 0

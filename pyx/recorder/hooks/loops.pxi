@@ -64,10 +64,12 @@ cdef inline bint is_timed(Thread *thread, bint is_long) noexcept nogil:
 cdef void time_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *dimensions,
                     const Py_ssize_t *steps, void *data) noexcept nogil:
     cdef int64_t n = dimensions[0], nested = call.nested, start = ticks()
+    call.in_timed_loop = True
     if unlikely(running.observing):
         watch_loop(call, loop, pointers, dimensions, steps, data)
     else:
         (<PyUFuncGenericFunction>loop.original)(pointers, dimensions, steps, data)
+    call.in_timed_loop = False
     cdef int64_t spent = ticks() - start - (call.nested - nested) - costs.clock
     # One short call in which the thread lost the CPU must not stand for dozens.
     if n >= ALWAYS_TIMED or loop.style or not call.timed_elements or (

@@ -11,6 +11,7 @@ cdef extern from "recorder/platform/machine.h" nogil:
     int64_t ticks "wl_ticks"()
     uint64_t bit_length "wl_bit_length"(uint64_t)
     void lock "wl_lock"(int *)
+    bint try_lock "wl_try_lock"(int *, int)
     void unlock "wl_unlock"(int *)
     void publish "wl_publish"(void **, void *)
 

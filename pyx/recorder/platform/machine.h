@@ -27,6 +27,13 @@ static inline void wl_lock(int *lock) {
     while (wl_unlikely(__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))) sched_yield();
 }
 
+static inline int wl_try_lock(int *lock, int tries) {
+    while (tries--)
+        if (!__atomic_load_n(lock, __ATOMIC_RELAXED) && !__atomic_exchange_n(lock, 1, __ATOMIC_ACQUIRE))
+            return 1;
+    return 0;
+}
+
 static inline void wl_unlock(int *lock) { __atomic_store_n(lock, 0, __ATOMIC_RELEASE); }
 
 /* Threads without the GIL may be reading `where`, and then what `value` leads to. */

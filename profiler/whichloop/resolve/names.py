@@ -1,0 +1,120 @@
+"""The names by which users know libraries' functions.
+
+Modules and classes are only ever looked into through vars(): getattr() could run the user's code.
+"""
+
+from __future__ import annotations
+
+import builtins
+import os
+import re
+import sys
+from collections.abc import Mapping
+from functools import cached_property
+from types import BuiltinFunctionType, FunctionType, ModuleType
+from typing import Any
+
+from whichloop.model.places import Site
+
+_CALLED = re.compile(r"((?:\w+\.)*\w+)$")
+_STRING = re.compile(r"\"[^\"]*\"|'[^']*'")
+_INNER_PACKAGES = ("core", "lib", "base")
+
+
+def namespace(name: str) -> Mapping[str, Any]:
+    module = sys.modules.get(name)
+    return _fields(module) if issubclass(type(module), ModuleType) else {}
+
+
+def _fields(module: object) -> Mapping[str, Any]:
+    fields: Mapping[str, Any] = object.__getattribute__(module, "__dict__")
+    return fields
+
+
+def called_at(site: Site) -> str | None:
+    """The dotted name before the last bracket, if the site is a call. It starts with a dot if it
+    is an attribute of some other expression."""
+    text, depth = _STRING.sub("", site.expression or "").rstrip(), 0
+    if not text.endswith(")"):
+        return None
+    for at in reversed(range(len(text))):
+        depth += (text[at] == ")") - (text[at] == "(")
+        if not depth:
+            found = _CALLED.search(text, max(at - 200, 0), at)
+            before = text[: found.start()].strip() if found else ""
+            if not found or before[-1:] not in ("", "."):
+                return None
+            return "." * bool(before) + found[1]
+    return None
+
+
+def public_name(module: str, qualified: str) -> str:
+    """As "pandas.DataFrame.apply" for `DataFrame.apply` in pandas.core.frame."""
+    top, parts = qualified.partition(".")[0], module.split(".")
+    if module == "numpy._core._methods":
+        return f"numpy.ndarray.{qualified.lstrip('_')}"
+    if "<locals>" in qualified or top.startswith("<"):
+        return f"{module}.{qualified}"
+    item = namespace(module).get(top)
+    hidden = (
+        i for i, part in enumerate(parts) if i and (part[0] == "_" or part in _INNER_PACKAGES)
+    )
+    packages = [".".join(parts[:i]) for i in range(1, next(hidden, len(parts)) + 1)]
+    for package in packages:
+        if item is not None and namespace(package).get(top) is item:
+            return f"{package}.{qualified}"
+        exported = namespace(package).get("__all__")
+        if top not in namespace(package) and type(exported) is list and top in exported:
+            return f"{package}.{qualified}"  # It is loaded on first use.
+    declared = type.__dict__["__module__"].__get__(item) if issubclass(type(item), type) else module
+    return (
+        f"{declared if declared != module and type(declared) is str else packages[-1]}.{qualified}"
+    )
+
+
+class Modules:
+    """The loaded modules, by their files."""
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        found: dict[str, str] = {}
+        for name in list(sys.modules):
+            if type(file := namespace(name).get("__file__")) is str:
+                own = namespace(name).get("__name__")  # Cython also lists some under a short name
+                found.setdefault(file, own if own in sys.modules else name)
+        return found
+
+    def name_of(self, file: str | None) -> str | None:
+        if file and file.startswith("<frozen "):
+            return file[len("<frozen ") : -1]
+        return self._names.get(file or "")
+
+    def function_name(self, file: str, function: str) -> str:
+        module = self.name_of(file) or os.path.basename(file).removesuffix(".py")
+        return public_name(module, function)
+
+    def compiled_call(self, site: Site) -> str | None:
+        """What the user's line calls, if that is compiled and a global name leads to it."""
+        first, *rest = (called_at(site) or ".").split(".")
+        module = self.name_of(site.file) or "__main__"
+        item = namespace(module).get(first, vars(builtins).get(first))
+        for name in rest:
+            if not issubclass(type(item), ModuleType):
+                return None
+            module, item = _fields(item).get("__name__", ""), _fields(item).get(name)
+        is_function = type(item) is BuiltinFunctionType or "cython_function" in type(item).__name__
+        if is_function and type(home := item.__module__) is str and not rest:
+            return public_name(home, item.__qualname__)
+        if rest and item is not None and type(item) is not FunctionType:
+            return public_name(module, rest[-1])
+        return None
+
+    @staticmethod
+    def member_of(module: str, name: str) -> str | None:
+        """The qualified name of the function or method of this module that has that name."""
+        members = namespace(module)
+        if name in members:
+            return name
+        classes = [(key, each) for key, each in members.items() if type(each) is type]
+        owners = [key for key, each in classes if name in vars(each) and each.__module__ == module]
+        return f"{owners[0]}.{name}" if len(owners) == 1 else name if owners else None
