@@ -159,7 +159,7 @@ def test_the_budget_adds_up_to_the_wall_time():
 
     with whichloop.trace(sample=False) as alone:
         work()
-    with whichloop.trace() as together:
+    with whichloop.trace(sample=False) as together:
         in_threads(work, work)
     assert alone.data.busy_ms == pytest.approx(alone.op_ms)
     assert together.data.busy_ms <= together.op_ms * (1 + 1e-9)
@@ -183,7 +183,7 @@ def test_threads_with_one_name_stay_apart():
 
     with whichloop.trace() as profile:
         in_threads(twin, twin)
-    assert sorted(profile.to_frame("thread").thread) == ["twin", "twin #2"]
+    assert sorted(loop.thread for loop in profile.loops) == ["twin", "twin #2"]
 
 
 def test_regions_nest_and_decorate():

@@ -23,7 +23,6 @@ from whichloop.model.text import (
     short_paths,
     shorten,
 )
-from whichloop.render.budget import budget as budget
 
 SUMMARY_ROWS = 15
 _OP_FIGURES = ("self ms", "ms/call", "calls", "%")
