@@ -28,11 +28,9 @@ from contextvars import ContextVar
 
 include "recorder/externs.pxi"
 
-_import_array()
-_import_umath()
-
 # What depends on the CPU, the system or the interpreter's version.
 include "recorder/platform/externs.pxi"
+include "recorder/platform/numpy.pxi"
 include "recorder/platform/arena.pxi"
 include "recorder/platform/heap.pxi"
 include "recorder/platform/libraries.pxi"

@@ -96,7 +96,7 @@ cdef class Recording:
         running.totals[running.count] = &self.totals[0]
         running.count += 1
         running.observing += self.observe
-        threads.recorded = True
+        threads.recorded = costs.is_measured
         unlock(&threads.lock)
         reset_repeats()
         if wl_thread:
@@ -111,7 +111,7 @@ cdef class Recording:
                 running.totals[i] = running.totals[running.count]
                 break
         running.observing -= self.observe
-        threads.recorded = running.count > 0
+        threads.recorded = running.count > 0 and costs.is_measured
         unlock(&threads.lock)
         self.running = False
         reset_repeats()

@@ -8,17 +8,18 @@ import numpy as np
 import pytest
 
 from whichloop.record.raw import read
-from whichloop.record.recording import new_recording
+from whichloop.record.recording import attach_numpy, new_recording
 
 M = np.arange(60.0).reshape(6, 10)
 MASK = M > 7
 
 
 def record(work, observe=False, max_rows=100):
+    attach_numpy()
     recording = new_recording(lambda recording: None, observe, 100, max_rows)
     with recording:
         work()
-    return read(recording)
+    return read(recording.read())
 
 
 def rows(work, op):
@@ -117,12 +118,13 @@ def test_lazily_bound_blas_is_seen(run_python):
         sys.setdlopenflags(os.RTLD_LAZY)
         import numpy as np
         from whichloop.record.raw import read
-        from whichloop.record.recording import new_recording
+        from whichloop.record.recording import attach_numpy, new_recording
         a, b = np.ones((2, 9, 9))
+        attach_numpy()
         recording = new_recording(id, False, 9, 9)
         with recording:
             a @ b, a @ b
-        raw = read(recording)
+        raw = read(recording.read())
         print(raw.sees_blas, *(row.blas.name for row in raw.rows))
     """
     assert run_python(program).split() == ["True", "dgemm", "dgemm"]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -11,13 +12,13 @@ from whichloop.model.limits import SHORT_LOOP
 from whichloop.model.samples import Sample
 
 WIDTH = 100
+# Controls, line separators, overrides of the writing direction, and lone surrogates.
+_UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def printable(text: str) -> str:
-    """Control characters are spelled out, so that they cannot act on a terminal."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+    """What could act on a terminal, or reorder the text around it, is spelled out."""
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def milliseconds(value: float) -> str:

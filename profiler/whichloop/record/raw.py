@@ -165,9 +165,9 @@ class RawRecording:
         return self.wall_ns / max(self.wall_ticks, 1)
 
 
-def read(recording: _recorder.Recording[Any]) -> RawRecording:
-    """What a trace has recorded so far. It must have started."""
-    fields = dict(recording.read())
+def read(recorded: dict[str, Any]) -> RawRecording:
+    """From what `Recording.read` gave."""
+    fields = dict(recorded)
     parts = fields.pop("totals")
     fields["sampled"] = raw_samples(**fields["sampled"])
     fields["tracer"] += sum(part["tracer"] for part in parts)

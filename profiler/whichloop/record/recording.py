@@ -7,13 +7,13 @@ import site
 import sys
 import sysconfig
 from collections.abc import Callable
+from functools import cache
+from importlib.util import find_spec
 from numbers import Integral
 from typing import TypeVar
 
-import numpy as np
-
 import whichloop
-from whichloop import _recorder
+from whichloop import _recorder, native
 from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
 from whichloop.record.hooks import OPS
 
@@ -37,6 +37,12 @@ def new_recording(
     return _recorder.Recording(ring_size, max_rows, observe, sample, reader)
 
 
+@cache
+def attach_numpy() -> None:
+    """Import NumPy, and record its ops from now on. Until then a recording only samples."""
+    _recorder.attach_numpy(native._observer.api, OPS)
+
+
 def _check_count(name: str, value: int, most: int) -> None:
     message = f"{name} must be an integer from 1 to {most:,}, not {value!r}"
     if isinstance(value, bool) or not isinstance(value, Integral):
@@ -49,7 +55,7 @@ def _folders(*paths: str) -> tuple[str, ...]:
     return tuple({os.path.join(each, "") for p in paths for each in (p, os.path.realpath(p))})
 
 
-def _library_roots() -> tuple[str, ...]:
+def _library_roots(numpy_folder: str) -> tuple[str, ...]:
     """Where installed code lives. All other code is the user's own."""
     paths = sysconfig.get_paths()
     installed = [paths[name] for name in ("stdlib", "purelib", "platlib", "scripts")]
@@ -57,11 +63,18 @@ def _library_roots() -> tuple[str, ...]:
     installed += [
         path for path in sys.path if str(path).endswith(("site-packages", "dist-packages"))
     ]
-    beside_numpy = os.path.dirname(np.__path__[0])  # as after `pip install --target`
+    beside_numpy = os.path.dirname(numpy_folder)  # as after `pip install --target`
     if beside_numpy not in map(os.path.abspath, sys.path[:1]):
         installed.append(beside_numpy)
     return (*_folders(*installed), "<frozen ")
 
 
-_recorder.set_roots(_folders(*np.__path__, *whichloop.__path__), _library_roots())
-_recorder.set_ops(OPS)
+def _set_roots() -> None:
+    spec = find_spec("numpy")
+    if not (spec and spec.origin):
+        raise ModuleNotFoundError("whichloop needs NumPy", name="numpy")
+    folder = os.path.dirname(spec.origin)
+    _recorder.set_roots(_folders(folder, *whichloop.__path__), _library_roots(folder))
+
+
+_set_roots()

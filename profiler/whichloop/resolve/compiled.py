@@ -20,7 +20,7 @@ from whichloop.resolve.names import Modules, called_at, namespace
 
 _FILE_ENDING = re.compile(r"(-[0-9a-f]{8})*(\.[\w-]+)*\.so[.\d]*$")
 _THREAD_POOLS = ("libgomp", "libomp", "libiomp")
-_WAITS_BUSILY = ("blas_thread_server",)
+_WAITS_BUSILY = ("blas_thread_server", "wl_pool_spin")
 _MOST_REPEATS = 8
 
 

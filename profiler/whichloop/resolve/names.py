@@ -51,6 +51,8 @@ def called_at(site: Site) -> str | None:
 def public_name(module: str, qualified: str) -> str:
     """As "pandas.DataFrame.apply" for `DataFrame.apply` in pandas.core.frame."""
     top, parts = qualified.partition(".")[0], module.split(".")
+    if module == "builtins":
+        return qualified
     if module == "numpy._core._methods":
         return f"numpy.ndarray.{qualified.lstrip('_')}"
     if "<locals>" in qualified or top.startswith("<"):

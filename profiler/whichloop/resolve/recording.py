@@ -46,7 +46,7 @@ def resolve(raw: RawRecording) -> Resolved:
     wall_ms = raw.wall_ns / 1e6
     tracer_ms = min(raw.tracer * ms_per_tick, wall_ms)
     data = Recorded(
-        machine=this_machine(),
+        machine=replace(this_machine(), sees_blas=raw.sees_blas),
         loops=loops,
         events=_name_events(raw.events, raw.started_ticks, raw.ns_per_tick),
         started_ns=raw.epoch_ns + round((raw.started_ticks - raw.epoch_ticks) * raw.ns_per_tick),

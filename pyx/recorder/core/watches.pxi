@@ -1,8 +1,6 @@
 # Which calls the observer watches, and taking its time out of theirs. The recorder comes here only
 # while a trace has observe=True, or a watch from one is still open.
 
-from whichloop.native._observer import api as observer_capsule
-
 include "observer/api.pxi"
 
 cdef enum:
@@ -25,10 +23,15 @@ cdef struct Watches:
     CallCount watched  # all kinds together
     CallCount counts[COUNTED_KINDS]
 
-cdef ObserverApi *observer = <ObserverApi *>PyCapsule_GetPointer(
-    observer_capsule, "whichloop.native._observer.api")
+cdef ObserverApi *observer = NULL
 cdef Watches watches
-watches.loaded_ticks, watches.loaded_ns = ticks(), observer.now_ns()
+
+
+cdef int bind_observer(capsule) except -1:
+    global observer
+    observer = <ObserverApi *>PyCapsule_GetPointer(capsule, "whichloop.native._observer.api")
+    watches.loaded_ticks, watches.loaded_ns = ticks(), observer.now_ns()
+    return 0
 
 
 cdef inline uint64_t mix(uint64_t kind, uint64_t word) noexcept nogil:

@@ -47,7 +47,7 @@ cdef (double, double) time_idle(Totals *totals, void *entry, void *loop_entry, i
 
 
 cdef int calibrate() except -1:
-    """Call it while no trace runs."""
+    """Call it while no op is being recorded."""
     numpy = sys.modules["numpy"]
     arrays = (numpy.zeros(8), numpy.zeros(8), numpy.zeros(8))
     cdef IdleUfunc idle
@@ -63,8 +63,10 @@ cdef int calibrate() except -1:
     idle.ufunc.nin, idle.ufunc.ntypes, op.ready, op.ready_loops = 2, 1, &idle.ufunc, 1
     loop.nin, loop.nargs, loop.dimensions, loop.steps = 2, 3, 1, 3
     open_totals(&totals, NULL, 64, 4)
-    running.totals[0], running.count, threads.recorded = &totals, 1, True
-    paused, thread.paused = thread.paused, 0
+    cdef Totals *first = running.totals[0]
+    cdef int count = running.count, observing = running.observing
+    running.totals[0], running.count, running.observing, threads.recorded = &totals, 1, 0, True
+    paused, op_ticks, thread.paused = thread.paused, thread.op_ticks, 0
 
     bare = time_idle(&totals, <void *>idle_ufunc, <void *>idle_loop, 1, &idle, arrays)[0]
     whole, inside = time_idle(&totals, op.stub, loop.stub, 1, &idle, arrays)
@@ -76,7 +78,8 @@ cdef int calibrate() except -1:
             ticks()
         shortest = min(shortest, ticks() - start)
 
-    running.count, threads.recorded, thread.paused = 0, False, paused
+    running.totals[0], running.count, running.observing = first, count, observing
+    threads.recorded, thread.paused, thread.op_ticks = False, paused, op_ticks
     close_totals(&totals, NULL)
     per_inner_call = max((many - whole - (bare_many - bare)) / 64, 0.0)
     costs.per_inner_call = <int64_t>(per_inner_call * COST_SCALE)

@@ -198,7 +198,7 @@ cdef void on_ufunc_death(PyObject *ufunc, void *b, void *c, void *d, void *e, Ho
 # NumPy's three constructors differ only in their last arguments.
 ctypedef PyObject *(*Constructor)(void *, void *, void *, int, int, int, int, void *, void *, int,
                                   void *, void *) noexcept
-cdef Constructor construct_ufunc = <Constructor>PyUFunc_API[42]
+cdef Constructor construct_ufunc
 
 
 cdef PyObject *with_identity(void *loops, void *data, void *types, int ntypes, int nin, int nout,
@@ -224,6 +224,8 @@ cdef PyObject *with_loops(void *loops, void *data, void *types, int ntypes, int 
 
 
 cdef int plan_ufunc_lifetimes() except -1:
+    global construct_ufunc
+    construct_ufunc = <Constructor>PyUFunc_API[42]
     tracing.add(<void **>&PyUFunc_Type.tp_dealloc, <void *>on_ufunc_death, None)
     tracing.add_slot(&PyUFunc_Type, <void **>&PyUFunc_Type.tp_call, "__call__",
                      <void *>on_type_call, None, NULL)

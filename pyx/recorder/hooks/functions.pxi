@@ -134,11 +134,6 @@ cdef int plan_function(function, void *handler, label, int style=PLAIN, paramete
 cdef dict op_tables = {}  # by module: [(class or None, attribute, op, style, parameters)]
 
 
-def set_ops(dict tables):
-    """Say which functions are ops. Call it once, before tracing."""
-    op_tables.update(tables)
-
-
 cdef int plan_ops() except -1:
     """Plan the ops of each listed module that has been imported, as far as it has run."""
     for name, table in op_tables.items():

@@ -19,7 +19,8 @@ cdef PyObject *on_import(void *a, void *b, void *c, void *d, void *e, Hook *hook
     return result
 
 
-cdef int hook_everything() except -1:
+cdef int hook_numpy() except -1:
+    """No op may be recorded meanwhile, since calibration makes calls of its own."""
     check_ufunc_layout()
     cdef bint is_first = not costs.is_measured
     if is_first:
@@ -29,7 +30,6 @@ cdef int hook_everything() except -1:
         plan_ufunc_lifetimes()
         plan_function(sys.modules["_imp"].exec_dynamic, <void *>on_import, None)
         calibrate()
-    plan_sampler()
     hook_new_modules()
     forget_fault_sites()
     tracing.resume()
@@ -39,9 +39,32 @@ cdef int hook_everything() except -1:
     return 0
 
 
+def attach_numpy(observer_capsule, dict ops):
+    """Record NumPy's ops from now on, also in the traces that are running. `ops` says which
+    functions are ops, by module. Call it once."""
+    bind_observer(observer_capsule)
+    op_tables.update(ops)
+    check_ufunc_layout()
+    cdef TracerWork work = begin_tracer_work()
+    try:
+        if running.count:
+            tracing.suspend()
+            hook_numpy()
+            threads.recorded = True
+            reset_repeats()
+    finally:
+        end_tracer_work(&work)
+
+
+cdef int hook_everything() except -1:
+    plan_sampler()
+    return hook_numpy() if op_tables else tracing.resume()
+
+
 cdef int unhook_everything() except -1:
     if tracing.applied:
         tracing.suspend()
-        release_ufuncs()
+        if op_tables:
+            release_ufuncs()
         forget_samples()
     return 0

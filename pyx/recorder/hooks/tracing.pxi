@@ -1,6 +1,6 @@
 # The patches of the tracing layer. They are planned once, and applied while any trace runs.
 
-cdef Patches tracing = Patches()
+cdef Patches tracing = Patches.__new__(Patches)
 tracing.layer, tracing.applied = TRACING, False
 
 

@@ -1,5 +1,6 @@
 # The owners of patches. Each belongs to one layer, and they come and go in any order.
 
+cdef tuple INDEXING_METHODS = ("__getitem__", "__setitem__")
 cdef list patch_owners = []  # those that have patches
 
 
@@ -19,6 +20,9 @@ cdef class Patches:
 
     def __cinit__(self):
         self.layer, self.applied, self.pointers = ACCELERATION, True, {}
+
+    def __init__(self):
+        check_ufunc_layout()
 
     def replace_pointer(self, uintptr_t address, uintptr_t function, uintptr_t context=0):
         """Replace the function that `address` points to. It may take up to five arguments."""
@@ -83,7 +87,6 @@ cdef class Patches:
 
     cdef int register(self) except -1:
         if self not in patch_owners:
-            check_ufunc_layout()
             patch_owners.append(self)
         return 0
 
@@ -138,10 +141,7 @@ cdef class Patches:
     cdef int add_slot(self, PyTypeObject *kind, void **address, str name, void *function, label,
                       void *context) except -1:
         """Patch a type's slot, and the special method that wraps it."""
-        cdef PyMappingMethods *slots = PyArray_Type.tp_as_mapping
-        cdef bint indexes = address in (<void **>&slots.mp_subscript,
-                                        <void **>&slots.mp_ass_subscript)
-        if self.add(address, function, label, context, False, indexes):
+        if self.add(address, function, label, context, False, name in INDEXING_METHODS):
             wrapper = (<object>kind).__dict__.get(name)
             if Py_TYPE(<PyObject *>wrapper) == &PyWrapperDescr_Type:
                 self.add(&(<PyWrapperDescrObject *>wrapper).d_wrapped, function, label, context)

@@ -3,6 +3,7 @@
 cdef int check_ufunc_layout() except -1:
     """A NumPy newer than the build's could move these fields, so compare them with its answers."""
     cdef PyUFuncObject *ufunc
+    bind_numpy()
     for name in ("add", "modf", "matmul"):
         public = getattr(sys.modules["numpy._core._multiarray_umath"], name)
         ufunc = <PyUFuncObject *>public
@@ -23,6 +24,7 @@ cdef int check_ufunc_layout() except -1:
 
 
 cdef PyUFuncObject *as_ufunc(ufunc) except NULL:
+    bind_numpy()
     if Py_TYPE(<PyObject *>ufunc) != &PyUFunc_Type:
         raise TypeError(f"expected a ufunc, not {type(ufunc).__name__}")
     return <PyUFuncObject *>ufunc
