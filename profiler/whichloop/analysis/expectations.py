@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from numbers import Real
 
-from whichloop.model.data import OVERFLOW, Loop, Recorded
+from whichloop.model.data import Loop, Recorded
 from whichloop.model.text import describe_loop, printable
 
 _SHOWN = 8
@@ -53,7 +53,7 @@ class Expectation:
         if not loops and (self._looks_at_loops or 0 not in (self.max_calls, self.max_bytes)):
             outcome.failures.append(_nothing(" or ".join(ops or ["NumPy op"]), data))
             return outcome
-        told_apart = [loop for loop in loops if loop.op != OVERFLOW]
+        told_apart = [loop for loop in loops if loop.kind != "overflow"]
         if self.vectorised:
             self._judge_vectors(told_apart, data, outcome)
         if self.uses_blas:
