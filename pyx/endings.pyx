@@ -9,14 +9,13 @@ callback needs. If that goes wrong, a crash or a deadline ends the process by th
 from libc.signal cimport (
     SIG_DFL, SIG_IGN, SIGABRT, SIGALRM, SIGBUS, SIGSEGV, SIGUSR2, sighandler_t,
 )
-from posix.unistd cimport getpid, pause
+from posix.unistd cimport getpid
 
 include "endings/wrappers.pxi"
 
 cdef extern from "Python.h" nogil:
     int Py_AddPendingCall(int (*function)(void *) noexcept nogil, void *argument)
     int PyGILState_Check()
-    void *PyEval_SaveThread()
     void PyErr_Clear()
     int PyGC_Disable()
 
@@ -30,14 +29,16 @@ cdef extern from "endings/signals.h" nogil:
     bint signals_one_python_thread()
     void signals_tell_python_threads(int number)
     unsigned long signals_thread()
+    void signals_stop_thread()
+    void signals_stop_other_threads()
 
 # How many ticks of a millisecond pass without a bytecode before the handler itself acts.
 cdef enum:
     IF_BLOCKED = 3  # the only Python thread waits, or runs native code without the GIL
-    IF_HOLDING_GIL = 30
-    IF_THREADED = 50  # it may be queueing for the GIL, which cannot be done twice at once
+    IF_HOLDING_GIL = 20  # whichever thread that is
+    # No thread was found with the GIL, so this one is not queueing for it, and may begin to.
+    IF_THREADED = 60
     WHEREVER = 200
-    IN_ANY_THREAD = 300  # another thread keeps the GIL
 
 cdef object callback = None
 cdef int owner = 0  # the pid; a child that is not followed inherits the handlers too
@@ -83,6 +84,11 @@ def release():
         at_bytecode(NULL)
 
 
+def stop_other_threads():
+    """For good, at their next line or call. The process must be about to end."""
+    signals_stop_other_threads()
+
+
 def die_by(int number):
     signals_die_by(number)
 
@@ -107,7 +113,7 @@ cdef void on_tick(int number, void *info, void *context) noexcept nogil:
     signals_alarm_in(step, context)
     if holds or running:
         return
-    if ticks >= IN_ANY_THREAD:
+    if ticks >= IF_HOLDING_GIL:
         signals_catch(SIGUSR2, on_nudge)
         signals_tell_python_threads(SIGUSR2)
     cdef int patience = (IF_HOLDING_GIL if PyGILState_Check()
@@ -118,7 +124,9 @@ cdef void on_tick(int number, void *info, void *context) noexcept nogil:
 
 
 cdef void on_nudge(int number, void *info, void *context) noexcept nogil:
-    if not running and signals_thread() != queueing and PyGILState_Check():
+    if running or holds or signals_thread() == queueing or not PyGILState_Check():
+        return
+    if ticks >= WHEREVER or not signals_may_hold_lock(context):
         run_in_handler()
 
 
@@ -142,13 +150,12 @@ cdef int at_bytecode(void *unused) noexcept with gil:
     if running:
         if runner == signals_thread():
             return 0
-        PyEval_SaveThread()  # This thread stops here, as it would have under the signal.
-        while True:
-            pause()
+        signals_stop_thread()
     running = True
     runner = signals_thread()
     PyGC_Disable()
     PyErr_Clear()
+    signals_stop_other_threads()
     try:
         callback(caught)
     finally:

@@ -1,10 +1,11 @@
-/* What endings.pyx needs of signals and threads. All of it may be called in a signal handler. */
+/* What endings.pyx needs of signals and threads. It is called in signal handlers too. */
 #include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdint.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/time.h>
 #include <unistd.h>
 
@@ -75,12 +76,19 @@ static int signals_may_hold_lock(void *context)
 #else
     char *address = NULL;
 #endif
-    enum { MALLOC_CODE_BYTES = 20 << 10 }; /* on either side of its entry */
+    enum { MALLOC_CODE_BYTES = 20 << 10, SYSTEM_CALL_BYTES = 128 };
     Dl_info found;
     if ((uintptr_t)address - (uintptr_t)malloc + MALLOC_CODE_BYTES < 2 * MALLOC_CODE_BYTES)
         return 1;
-    return address && dladdr(address, &found) && found.dli_fname &&
-           (strstr(found.dli_fname, "/_recorder.") || strstr(found.dli_fname, "/ld-"));
+    void *under_malloc[] = {mmap, munmap, madvise, mprotect, brk};
+    for (size_t i = 0; i < sizeof under_malloc / sizeof *under_malloc; i++)
+        if ((uintptr_t)address - (uintptr_t)under_malloc[i] < SYSTEM_CALL_BYTES)
+            return 1;
+    if (!address || !dladdr(address, &found) || !found.dli_fname)
+        return 0;
+    /* A thread that waits is in the C library too, but it has given up the GIL. */
+    return strstr(found.dli_fname, "/_recorder.") || strstr(found.dli_fname, "/ld-") ||
+           (strstr(found.dli_fname, "/libc.") && PyGILState_Check());
 }
 
 static unsigned long signals_thread(void) { return (unsigned long)pthread_self(); }
@@ -100,4 +108,42 @@ static void signals_tell_python_threads(int number)
     for (PyThreadState *each = signals_first_python_thread(); each; each = PyThreadState_Next(each))
         if (each->thread_id && each->thread_id != signals_thread())
             pthread_kill((pthread_t)each->thread_id, number);
+}
+
+/* The rest needs the GIL. */
+
+static void signals_stop_thread(void)
+{
+    PyEval_SaveThread();
+    for (;;)
+        pause();
+}
+
+static unsigned long signals_last_thread;
+
+static int signals_stop_at_event(PyObject *object, PyFrameObject *frame, int what, PyObject *value)
+{
+    if (signals_thread() != signals_last_thread)
+        signals_stop_thread();
+    return 0;
+}
+
+/* They would go on working, and take the GIL whenever the last thread reads a file. A trace
+ * function stops each at a point where it can give up the GIL. */
+static void signals_stop_other_threads(void)
+{
+    signals_last_thread = signals_thread();
+    if (signals_one_python_thread())
+        return;
+#if PY_VERSION_HEX >= 0x030C0000
+    PyEval_SetTraceAllThreads(signals_stop_at_event, NULL);
+    PyEval_SetProfileAllThreads(signals_stop_at_event, NULL);
+#else
+    for (PyThreadState *each = signals_first_python_thread(); each; each = PyThreadState_Next(each))
+        if (_PyEval_SetTrace(each, signals_stop_at_event, NULL) < 0 ||
+            _PyEval_SetProfile(each, signals_stop_at_event, NULL) < 0)
+            PyErr_Clear();
+#endif
+    PyEval_SetTrace(NULL, NULL);
+    PyEval_SetProfile(NULL, NULL);
 }

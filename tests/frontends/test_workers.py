@@ -155,6 +155,22 @@ def test_terminate_stops_a_worker_that_never_returns_to_python(tmp_path):
     assert done.stdout == "-15\n" and calls(profile, "arcsinh") == {"arcsinh": 17}
 
 
+def test_terminate_stops_the_other_threads_of_a_worker_too(tmp_path):
+    _, profile = run(
+        tmp_path,
+        """
+        import threading
+        def hog():
+            while True:
+                sum(range(10**7))
+        worker = started(10, lambda: (threading.Thread(target=hog).start(), idle()))
+        time.sleep(0.1)
+        worker.terminate(), worker.join()
+        """,
+    )
+    assert calls(profile, "arcsinh") == {"arcsinh": 17}
+
+
 def test_a_worker_that_outlives_the_run_is_asked_for_its_totals(tmp_path):
     _, profile = run(
         tmp_path,

@@ -116,6 +116,8 @@ def _interpose(
 
 def _end(ending: Ending) -> None:
     with undisturbed():
+        if ending.kind == "exit":
+            _endings.stop_other_threads()
         for watcher in _watchers[::-1]:
             with suppress(Exception, KeyboardInterrupt):  # nothing may change how the process ends
                 watcher.before_ending(ending)
@@ -123,7 +125,7 @@ def _end(ending: Ending) -> None:
 
 def _before_exit(status: Any = None, *extra: object, **keywords: object) -> None:
     with suppress(TypeError):  # os._exit will raise its own
-        if not (extra or keywords):
+        if not (extra or keywords) and abs(operator.index(status)) < 1 << 31:
             _end(Ending("exit", operator.index(status)))
 
 
