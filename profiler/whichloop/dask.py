@@ -127,7 +127,7 @@ def _join(left: list[dict[str, Any]]) -> Recorded:
             relabel(parts[-1], f"{each['pid']} (worker {each['name']})")
     notes = [lost_worker(each["name"]) for each in left if each["profile"] is None]
     if not parts:
-        with trace() as nothing:
+        with trace(sample=False) as nothing:
             pass
         return replace(nothing.data, notes=[*notes, "no worker was traced"])
     data = merge(parts)

@@ -116,6 +116,14 @@ def test_accelerate_reaches_spawned_workers_and_waits_for_numpy(exact, tmp_path)
     assert calls(whichloop.load(tmp_path / "run.json"), "log", by="symbol") == {symbol: 2}
 
 
+@pytest.mark.parametrize("options", [[], ["--no-sample"]], ids=str)
+def test_a_program_without_numpy_is_sampled(options, tmp_path):
+    program = "import time\nwhile time.thread_time() < 0.4: pass"
+    command("run", "-qorun.json", *options, write(tmp_path / "main.py", program), cwd=tmp_path)
+    lines = {each.site.line for each in whichloop.load(tmp_path / "run.json").data.samples}
+    assert (2 in lines) == (not options)
+
+
 def test_a_program_from_stdin_without_numpy(tmp_path):
     done = command("run", "-", "word", cwd=tmp_path, stdin="import sys; print(sys.argv)")
     assert (done.returncode, done.stdout) == (0, "['-', 'word']\n")

@@ -96,7 +96,7 @@ def _observe(call: Callable[[], Any], report: Report, all_threads: bool) -> Any:
     """Make the call, and add its loops to `report` even if it raises."""
     me = threading.current_thread().name
     others = set() if all_threads else {each.name for each in threading.enumerate()} - {me}
-    recording = trace(observe=True, ring_size=1).manager
+    recording = trace(observe=True, sample=False, ring_size=1).manager
     profile = None
     try:
         with recording as profile:

@@ -16,7 +16,7 @@ from whichloop.profile import Profile, with_verdicts
 class Guard:
     def __init__(self, **checks: Any) -> None:
         self._expected = Expectation(**checks)
-        self._trace = trace(observe=self._expected.vectorised)
+        self._trace = trace(observe=self._expected.vectorised, sample=False)
 
     def __enter__(self) -> Profile:
         self._profile = self._trace.__enter__()
@@ -36,6 +36,6 @@ class Guard:
 @cache
 def _sees_blas() -> bool:
     square = np.ones((16, 16))
-    with trace() as profile:
+    with trace(sample=False) as profile:
         square @ square
     return any(loop.blas for loop in profile.loops)

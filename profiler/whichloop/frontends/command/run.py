@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import signal
 import sys
 from argparse import Namespace
 from contextlib import suppress
+from functools import partial
 
 from whichloop import measure
 from whichloop.frontends import _endings
@@ -17,7 +19,7 @@ from whichloop.frontends.command.reporting import Report
 from whichloop.frontends.command.running import run_program
 from whichloop.frontends.processes import lifetime
 from whichloop.frontends.processes.program import ProgramTrace
-from whichloop.model.imports import load
+from whichloop.model.imports import load, own_imports
 
 _PASSED_ON = (signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGUSR2)
 
@@ -34,6 +36,9 @@ def run(options: Namespace, console: Console) -> int:
     tracing.on_fork = console.descriptor.close  # a daemon must not keep a pipe open
     if options.subprocesses:
         tracing.follow_subprocesses()
+    is_measured = bool(report.output) or not report.quiet
+    if is_measured and (os.cpu_count() or 1) > 1:  # or else it would take the program's time
+        tracing.session.on_import["numpy"] = partial(_start_interpreter, tracing)
     tracing.start()
     killed_by = 0
     if is_launcher:
@@ -48,8 +53,8 @@ def run(options: Namespace, console: Console) -> int:
         tracing.stop()
         _flush()
         sys.path = [*own_path, *(each for each in sys.path if each not in own_path)]
-        if tracing.session.profile is not None and (report.output or not report.quiet):
-            measure.interpreter.start()  # it starts up while this one resolves
+        if is_measured and tracing.session.has_numpy:
+            _start_interpreter(tracing)  # again, if it has left while the program ran
         try:
             status = deliver(tracing.totals(), report, console)
         except (OSError, ImportError) as error:  # as when the program has given up its rights
@@ -61,6 +66,14 @@ def run(options: Namespace, console: Console) -> int:
     ):
         raise raised
     return 1 if raised is not None and not isinstance(raised, SystemExit) else status
+
+
+def _start_interpreter(tracing: ProgramTrace) -> None:
+    """Early, so that it is ready when a short program ends."""
+    if tracing.is_main:
+        with own_imports:
+            atexit.unregister(measure.interpreter.stop)  # those run before the report
+            measure.interpreter.start()
 
 
 def _flush() -> None:

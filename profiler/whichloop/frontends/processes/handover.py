@@ -30,7 +30,7 @@ _SEPARATOR = "+"  # in a file's name, between the pid, the host, a time and the 
 class Part(NamedTuple):
     """What one process recorded."""
 
-    stages: Resolved | None  # missing if it never loaded NumPy
+    stages: Resolved | None  # missing if it did next to nothing
     cpu_ms: float  # all that it used, imports included
     acceleration: str | None  # the report of `accelerate`
 

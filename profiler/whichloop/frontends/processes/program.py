@@ -42,7 +42,7 @@ class Totals(NamedTuple):
         followed_ms = sum(part.cpu_ms + _SHUTDOWN_MS for part in parts if part.stages)
         remedy = "`whichloop run --subprocesses` follows those that are Python programs"
         if self.follows_subprocesses:
-            remedy = "only Python programs that import NumPy, and can import whichloop, are traced"
+            remedy = "only Python programs that can import whichloop are traced"
         own.notes += unseen_work(self.children_ms - followed_ms, own.wall_ms, remedy)
         stages = [p.stages for p in parts if p.stages and _has_rows(p.stages)]
         profile = whichloop.Profile(self.stages)

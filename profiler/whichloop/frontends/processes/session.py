@@ -12,7 +12,8 @@ from importlib import _bootstrap
 from typing import TYPE_CHECKING, Any
 
 import whichloop
-from whichloop import frontends, native, resolve
+from whichloop import frontends, native, record, resolve
+from whichloop.frontends import _endings
 from whichloop.model.imports import is_installed, load, own_imports
 from whichloop.model.originals import ORIGINALS
 
@@ -29,13 +30,14 @@ _ALWAYS_LEFT_OUT = ("numpy", "whichloop")  # also when they are run from a check
 class Session:
     """Traces from `start` to `stop`, with the options of `trace`.
 
-    It waits for the program to import NumPy, since programs set OMP_NUM_THREADS and the like first.
+    It leaves importing NumPy to the program, which may set OMP_NUM_THREADS and the like first.
     `accelerate` has the options of `accelerate`, if that is wanted too.
     """
 
     def __init__(self, accelerate: dict[str, Any] | None = None, **options: Any) -> None:
         self.options, self._accelerate = options, accelerate
-        self.profile: Profile | None = None  # until NumPy is there
+        self.profile: Profile | None = None  # until `start`
+        self.has_numpy = False
         self.acceleration: object = None  # its report
         self.on_import: dict[str, Callable[[], object]] = {}  # by module; each is called once
         self.failure: Exception | None = None  # why tracing could not start
@@ -52,7 +54,7 @@ class Session:
             if _is_the_programs(spec):
                 _keep_text(spec)
                 return original(spec)
-            with self._leaving_out():
+            with self._leaving_out(), _signals_held(spec.name == "numpy"):
                 return original(spec)
 
         # Tracebacks and warnings pass over frames of the import system, which they know by file.
@@ -61,8 +63,11 @@ class Session:
         )
         _machinery._load_unlocked = load_unlocked
         self._hooks.callback(setattr, _machinery, "_load_unlocked", original)
-        with self._leaving_out():
-            pass  # starts the trace if NumPy is there already
+        with self._leaving_out():  # NumPy may be there already
+            self._paused = record.pause.paused
+            frontends.trace  # noqa: B018  # imported before the clock starts
+        self._reset_clock()
+        self._trace()
 
     def restart(self) -> None:
         """In a forked child, drop the parent's counts, and any import that was under way."""
@@ -77,7 +82,7 @@ class Session:
 
     def prepare_for_workers(self) -> None:
         """Read the symbol tables before a fork, once, or else each worker would as it ends."""
-        if self.profile is not None and not self._is_prepared:
+        if self.profile is not None and self.has_numpy and not self._is_prepared:
             self._is_prepared = True
             with self._leaving_out():
                 native.symbols.load_numpy_symbols()
@@ -96,7 +101,7 @@ class Session:
         with own_imports:
             profile = self.profile
             if profile is None:
-                with frontends.trace.trace(ring_size=1).manager as profile:
+                with frontends.trace.trace(sample=False, ring_size=1).manager as profile:
                     pass
             stages: Resolved = load("whichloop.profile").resolved(profile)
         data = stages.data
@@ -136,29 +141,45 @@ class Session:
     def _notice_imports(self) -> None:
         for name in list(filter(_is_loaded, self.on_import)):
             self.on_import.pop(name, int)()
-        is_due = self.profile is None and not self.failure and _is_loaded("numpy")
+        is_due = not (self.has_numpy or self.failure or self._stopped) and _is_loaded("numpy")
         # Waiting for another thread could deadlock, since this one holds a module's lock.
         if is_due and self._starting.acquire(blocking=False):
             try:
-                self._prepare()
-                self._trace()
+                with _signals_held(True):
+                    self._attach_numpy()
             except Exception as error:  # it must not pass for a failure of the program's import
                 self.failure = error
             finally:
                 self._starting.release()
 
-    def _prepare(self) -> None:
-        self._paused = load("whichloop.record.pause").paused
+    def _attach_numpy(self) -> None:
+        with own_imports:
+            record.recording.attach_numpy()
+        self.has_numpy = True
         resolve.recording  # noqa: B018  # loaded now, for a process that will have to end quickly
-        if self._accelerate is not None and self.acceleration is None:
+        if self._accelerate is not None:
             block = whichloop.accelerate(**self._accelerate)
             self.acceleration = self._hooks.enter_context(block)
 
     def _trace(self) -> None:
-        if self.profile is None and not self._stopped:
+        try:
             # Without the note on child processes, since some of them are followed.
-            recording = frontends.trace.trace(**self.options).manager
+            recording = frontends.trace.trace_before_numpy(**self.options).manager
             self.profile = self._recording.enter_context(recording)
+        except (RuntimeError, MemoryError) as error:
+            self.failure = error
+
+
+@contextmanager
+def _signals_held(wanted: bool) -> Iterator[None]:
+    """Totals cannot be read with a NumPy that is half imported."""
+    if wanted:
+        _endings.hold()
+    try:
+        yield
+    finally:
+        if wanted:
+            _endings.release()
 
 
 def _is_loaded(name: str) -> bool:

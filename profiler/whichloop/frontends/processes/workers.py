@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from whichloop.frontends.processes.handover import Part, WorkerFile
 
 _RANKS = ("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "RANK", "SLURM_PROCID")
+_LEAST_CPU_SECONDS = 0.25
 _MULTIPROCESSING = "multiprocessing.process"
 
 _followers: list[Follower] = []  # several if runs are nested
@@ -60,7 +61,8 @@ class Follower:
 
     def part(self, role: str) -> Part:
         session, stages = self.session, None
-        if session.profile is not None or session.failure:
+        # Reading the totals imports NumPy, which is not worth it for a worker that did little.
+        if session.has_numpy or session.failure or time.process_time() > _LEAST_CPU_SECONDS:
             stages = session.read()
             stages.data.roles = {str(os.getpid()): role}
         report = None if session.acceleration is None else str(session.acceleration)
