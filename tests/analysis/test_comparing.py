@@ -3,6 +3,8 @@ import pytest
 
 import whichloop
 from fronts import AWKWARD, made_up, row
+from whichloop.model.places import Frame, Site
+from whichloop.model.samples import Sample
 
 
 def test_times_calls_and_loops_by_op():
@@ -93,3 +95,21 @@ def test_wrong_arguments():
         whichloop.compare(made_up(), made_up()).to_frame("thread")
     with pytest.raises(TypeError, match="expected a Profile"):
         whichloop.compare("before.json", made_up())
+
+
+def test_places_are_compared_by_all_their_time():
+    def profile(python_ms):
+        made = made_up(row("log", 2.0))
+        frame = Frame(Site("/src/model.py", 7, "step", source="frame.apply(f)"), "step")
+        made.data.samples = [
+            Sample((frame,), "python", python_ms, 9, call="pandas.DataFrame.apply")
+        ]
+        made.data.unsampled_ms, made.data.wall_ms = 0.0, 2.0 + python_ms
+        return made
+
+    comparison = whichloop.compare(profile(80.0), profile(20.0))
+    for by in ("line", "call"):
+        top = comparison.to_frame(by).iloc[0]
+        assert (top.before_total_ms, top.after_total_ms, top.before_ms) == (80.0, 20.0, 0.0)
+    assert "model.py:7" in repr(comparison)
+    assert "Python: 80.0 ms => 20.0 ms, 4.00x faster" in comparison.totals()

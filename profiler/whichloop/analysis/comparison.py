@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
 from whichloop.analysis.pairing import Pair, differences, is_changed, pair
 from whichloop.model.bulk import in_bulk
 from whichloop.model.data import Loop, Recorded
-from whichloop.model.grouping import Group
+from whichloop.model.grouping import Group, members_by
+from whichloop.model.keys import is_by_place
 from whichloop.model.text import describe_loop
 
 
@@ -23,11 +25,19 @@ class Change:
     # The changed loop that took the most time; without a change, the main loop.
     before: Loop | None
     after: Loop | None
-    sample: Loop  # gives the row its name
+    sample: Any  # the Loop, or for a place without ops the Sample, that gives the row its name
+    # For a place, with its sampled time too if both profiles have that.
+    before_total_ms: float
+    after_total_ms: float
 
     @property
     def speedup(self) -> float | None:
         return self.before_ms / self.after_ms if self.before_ms and self.after_ms else None
+
+    @property
+    def total_speedup(self) -> float | None:
+        before, after = self.before_total_ms, self.after_total_ms
+        return before / after if before and after else None
 
     @property
     def calls_change(self) -> int:
@@ -47,6 +57,8 @@ class Change:
             f"{loop.op} {describe_loop(loop)}" if loop and with_op else loop and describe_loop(loop)
             for loop in (self.before, self.after)
         )
+        if not (old or new):
+            return ""
         if self.before is None or self.after is None:
             return f"new: {new}" if self.after else f"gone: {old}"
         if not self.loop_changed:
@@ -66,17 +78,26 @@ class Difference:
         before, after = self.before.op_ms, self.after.op_ms
         return before / after if before and after else None
 
+    @property
+    def is_sampled(self) -> bool:
+        return None not in (self.before.unsampled_ms, self.after.unsampled_ms)
+
     @in_bulk()
     def changes(self, by: str = "op") -> list[Change]:
-        """A row for each "op", "loop", "line", "function" or "region", largest time first."""
-        changes = [_change(*each) for each in pair(self.before.loops, self.after.loops, by)]
-        return sorted(changes, key=lambda each: -max(each.before_ms, each.after_ms))
+        """A row for each "op", "loop", "line", "function", "call" or "region", largest first."""
+        whole = self.is_sampled and is_by_place([by])
+        old, new = (
+            members_by(side, [by]) if whole else side.loops for side in (self.before, self.after)
+        )
+        changes = [_change(*each) for each in pair(old, new, by)]
+        return sorted(changes, key=lambda each: -max(each.before_total_ms, each.after_total_ms))
 
 
 def _change(before: Group | None, after: Group | None) -> Change:
     loops = pair(before.loops if before else [], after.loops if after else [], "loop")
     changed = [each for each in loops if is_changed(*each)]
-    old, new = (side.merged() if side else None for side in max(changed or loops, key=_time))
+    main = max(changed or loops, key=_time, default=(None, None))
+    old, new = (side.merged() if side else None for side in main)
     row = after or before
     assert row
     return Change(
@@ -87,7 +108,9 @@ def _change(before: Group | None, after: Group | None) -> Change:
         loop_changed=bool(changed),
         before=old,
         after=new,
-        sample=row.main,
+        sample=row.main if row.loops else row.first,
+        before_total_ms=before.total_ms if before else 0.0,
+        after_total_ms=after.total_ms if after else 0.0,
     )
 
 

@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import attrgetter
+from typing import Any
 
 from whichloop.analysis.verdict_changes import have_changed, is_firm
 from whichloop.model.data import Loop
 from whichloop.model.grouping import Group
+from whichloop.model.samples import Sample
 
-Key = Callable[[Loop], Hashable]
+Member = Loop | Sample
+Key = Callable[[Any], Hashable]
 _Sides = tuple[list[Loop], list[Loop]]
 Pair = tuple[Group | None, Group | None]
 
@@ -20,12 +23,16 @@ _BUILT = ("op", "signature", "layout", "cast", "detail", "target", "symbol", "br
 _built = attrgetter(*_BUILT)
 
 
-def _file(loop: Loop) -> str:
+def _file(loop: Member) -> str:
     return os.path.basename(loop.file or "")  # the two may come from different checkouts
 
 
-def _code(loop: Loop) -> Hashable:
+def _code(loop: Member) -> Hashable:
     return _file(loop), loop.function, "".join((loop.site.source or str(loop.line)).split())
+
+
+def _first_work(member: Member) -> Hashable:
+    return _file(member), member.function, member.op if isinstance(member, Loop) else member.call
 
 
 # For each way to compare: what makes a row, then the keys that pair rows, strictest first.
@@ -37,14 +44,16 @@ _WAYS: dict[str, tuple[Key, ...]] = {
         lambda loop: (loop.op, _code(loop)),
         attrgetter("op"),
     ),
-    "line": (_code, lambda loop: (_file(loop), loop.function, loop.op)),
+    "line": (_code, _first_work),
     "function": (lambda loop: (_file(loop), loop.function),),
+    "call": (attrgetter("call"),),
     "region": (attrgetter("region"),),
 }
 
 
-def pair(before: list[Loop], after: list[Loop], by: str) -> list[Pair]:
-    """Every loop is in one pair. A side is None where the other has no counterpart."""
+def pair(before: Sequence[Member], after: Sequence[Member], by: str) -> list[Pair]:
+    """Every member is in one pair. A side is None where the other has no counterpart. Samples can
+    be paired only by place."""
     if not isinstance(by, str) or by not in _WAYS:
         raise ValueError(f"cannot compare by {by!r}: use one of {', '.join(map(repr, _WAYS))}")
     changed = _with_changed_verdicts(before, after) if by == "loop" else set()
@@ -53,10 +62,10 @@ def pair(before: list[Loop], after: list[Loop], by: str) -> list[Pair]:
     for key in _WAYS[by]:
         waiting: defaultdict[Hashable, deque[Group]] = defaultdict(deque)
         for row in new:
-            waiting[key(row.loops[0]), bool(row.key)].append(row)
+            waiting[key(row.first), bool(row.key)].append(row)
         unpaired = []
         for row in old:
-            if candidates := waiting.get((key(row.loops[0]), bool(row.key))):
+            if candidates := waiting.get((key(row.first), bool(row.key))):
                 pairs.append((row, candidates.popleft()))
             else:
                 unpaired.append(row)
@@ -64,7 +73,7 @@ def pair(before: list[Loop], after: list[Loop], by: str) -> list[Pair]:
     return [*pairs, *((row, None) for row in old), *((None, row) for row in new)]
 
 
-def _with_changed_verdicts(before: list[Loop], after: list[Loop]) -> set[int]:
+def _with_changed_verdicts(before: Sequence[Any], after: Sequence[Any]) -> set[int]:
     """The id() of each row that is built as on the other side, but ran as something else."""
     places: defaultdict[tuple[Hashable, ...], _Sides] = defaultdict(lambda: ([], []))
     for side, loops in enumerate((before, after)):
@@ -92,7 +101,7 @@ def differences(before: Loop, after: Loop) -> str:
     return ", ".join(f"{name} {old} => {new}" for name, old, new in values if old != new)
 
 
-def _rows(loops: Iterable[Loop], key: Key, changed: set[int]) -> list[Group]:
+def _rows(loops: Iterable[Member], key: Key, changed: set[int]) -> list[Group]:
     """In order of first call, which unlike the order of times is the same in every run. Loops
     whose verdict changed make rows of their own, with that verdict as their key."""
     rows: dict[Hashable, Group] = {}

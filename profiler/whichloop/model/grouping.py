@@ -102,12 +102,15 @@ def totals(data: Recorded, by: str | Sequence[str]) -> list[Group]:
     keys = keys_of(by)
     if "native" in keys:
         return group((each for each in data.samples if each.kind in ("native", "helper")), keys)
-    if not is_by_place(keys):
-        return group(data.loops, keys)
+    return group(members_by(data, keys) if is_by_place(keys) else data.loops, keys)
+
+
+def members_by(data: Recorded, keys: Sequence[str]) -> list[Loop | Sample]:
+    """`members_of`, ready to be grouped by these places."""
     members = members_of(data)
     if "call" in keys:
         members[: len(data.loops)] = _split_by_call(data)
-    return group(members, keys)
+    return members
 
 
 def _split_by_call(data: Recorded) -> Iterator[Loop]:

@@ -2,16 +2,28 @@
 
 from __future__ import annotations
 
+from whichloop.analysis.budget import doubts, parts_of
 from whichloop.analysis.comparison import Change, Difference
-from whichloop.model.data import Loop
+from whichloop.model.data import Loop, Recorded
+from whichloop.model.samples import Sample
 from whichloop.model.text import describe_machine, milliseconds, place, printable
 from whichloop.render.tables import SUMMARY_ROWS, check_options, text_table
 
 FIGURES = ("before ms", "after ms", "speed-up", "calls")
+_SUMMARY_LINES = 8
 
 
 def summary(difference: Difference) -> str:
-    return "\n".join([table(difference, "op", SUMMARY_ROWS, "plain"), *totals(difference)])
+    lines = [table(difference, "op", SUMMARY_ROWS, "plain"), *totals(difference)]
+    if difference.is_sampled and any(
+        map(_has_much_outside_ops, (difference.before, difference.after))
+    ):
+        lines[:0] = [table(difference, "line", _SUMMARY_LINES, "plain"), ""]
+    return "\n".join(lines)
+
+
+def _has_much_outside_ops(data: Recorded) -> bool:
+    return data.op_ms + data.unattributed_ms < 0.8 * data.wall_ms
 
 
 def table(difference: Difference, by: str, top: int | None, tablefmt: str) -> str:
@@ -33,22 +45,23 @@ def cells(change: Change, by: str) -> list[str]:
 def totals(difference: Difference) -> list[str]:
     """The lines under the table."""
     before, after = difference.before, difference.after
+    times = [("Total OP Time", before.op_ms, after.op_ms)]
+    if difference.is_sampled:
+        parts = zip(parts_of(before)[1:4], parts_of(after)[1:4], strict=True)
+        times += [(a.name.capitalize(), a.ms, b.ms) for a, b in parts if a.ms or b.ms]
     lines = [
         f"{label}: {milliseconds(old)} ms => {milliseconds(new)} ms{_verdict(old, new)}"
-        for label, old, new in [
-            ("Total OP Time", before.op_ms, after.op_ms),
-            ("Wall time", before.elapsed_ms, after.elapsed_ms),
-        ]
+        for label, old, new in [*times, ("Wall time", before.elapsed_ms, after.elapsed_ms)]
     ]
     old, new = describe_machine(before.machine), describe_machine(after.machine)
     if old != new:
         lines.append(f"Machine: {old} => {new}")
     for side, data in [("before", before), ("after", after)]:
-        lines += [f"Note ({side}): {printable(note)}" for note in data.notes]
+        lines += [f"Note ({side}): {printable(note)}" for note in [*data.notes, *doubts(data)]]
     return lines
 
 
-def _label(loop: Loop, by: str) -> str:
+def _label(loop: Loop | Sample, by: str) -> str:
     if by == "line":
         return place(loop.file, loop.line)
     return getattr(loop, "op" if by == "loop" else by) or "(none)"
@@ -56,9 +69,9 @@ def _label(loop: Loop, by: str) -> str:
 
 def _figures(change: Change) -> list[str]:
     return [
-        milliseconds(change.before_ms) if change.before_calls else "",
-        milliseconds(change.after_ms) if change.after_calls else "",
-        f"{change.speedup:.2f}x" if change.speedup else "",
+        milliseconds(change.before_total_ms) if change.before_total_ms else "",
+        milliseconds(change.after_total_ms) if change.after_total_ms else "",
+        f"{change.total_speedup:.2f}x" if change.total_speedup else "",
         f"{change.after_calls} ({change.calls_change:+})"
         if change.calls_change
         else str(change.after_calls),

@@ -83,6 +83,7 @@ _CHANGE_KEYS = {
     "loop": {"op": object},
     "line": {"file": object, "line": "Int64"},
     "function": {"file": object, "function": object},
+    "call": {"call": object},
     "region": {"region": object},
 }
 _CHANGE_COLUMNS = {
@@ -90,6 +91,7 @@ _CHANGE_COLUMNS = {
     **dict.fromkeys(["before_calls", "after_calls", "calls_change"], "int64"),
     "loop_changed": "bool",
     **dict.fromkeys(["before_loop", "after_loop"], object),
+    **dict.fromkeys(["before_total_ms", "after_total_ms"], "float64"),
 }
 
 
