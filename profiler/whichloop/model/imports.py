@@ -21,6 +21,8 @@ if TYPE_CHECKING:
 _STANDARD_LIBRARY = os.path.dirname(os.__file__)
 _OUR_FOLDER = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
 _SHARED = {"numpy", "whichloop", "__main__", "__mp_main__"}  # there can be only one of each
+# Our libraries try these, so a module of that name is in the way even if none is installed.
+_OPTIONAL = {"wcwidth", "numexpr", "bottleneck", "pyarrow", "pytz", "typing_extensions"}
 _PYTHONPATH = os.environ.get("PYTHONPATH", "").split(os.pathsep)
 _CONFIGURED = {os.path.abspath(each) for each in _PYTHONPATH if os.path.isabs(each)}
 _installed: dict[str, bool] = {}
@@ -153,8 +155,10 @@ class _OwnImports:
         folder = os.path.dirname(file.removesuffix(os.sep + "__init__.py"))
         if folder == _STANDARD_LIBRARY or folder.endswith(("-packages", "lib-dynload")):
             return False
-        library = _find(name, split_path()[1])
-        return library is not None and library.origin != file
+        programs, libraries = split_path()
+        if library := _find(name, libraries):
+            return library.origin != file
+        return name in _OPTIONAL and _find(name, programs) is not None
 
 
 def _file_of(name: str) -> str | None:

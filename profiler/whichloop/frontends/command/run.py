@@ -52,7 +52,7 @@ def run(options: Namespace, console: Console) -> int:
         lifetime.outlive_program()
         tracing.stop()
         _flush()
-        sys.path = [*own_path, *(each for each in sys.path if each not in own_path)]
+        sys.path = [*sys.path, *(each for each in own_path if each not in sys.path)]
         if is_measured and tracing.session.has_numpy:
             _start_interpreter(tracing)  # again, if it has left while the program ran
         try:
