@@ -57,24 +57,26 @@ def pyinstrument(output: Path, program: str) -> Weights:
             yield int(line[1]), seconds
 
 
-# The command, in which OUT and PROGRAM are filled in, and the reader of its output.
+# The command, in which the words in capitals are filled in, and the reader of its output.
 TOOLS: dict[str, tuple[str, Callable[[Path, str], Weights]]] = {
-    "whichloop": (f"{PYTHON} -m whichloop run -q -o OUT", ours),
-    "py-spy": (f"{SPY} record --native --idle -f raw -o OUT -- {PYTHON}", py_spy),
-    "Scalene": (f"{PYTHON} -m scalene run --cpu-only --program-path FOLDER -o OUT", scalene),
-    "pyinstrument": (f"{PYTHON} -m pyinstrument -r session -o OUT", pyinstrument),
+    "whichloop": (f"{PYTHON} WATCH --trace OUT", ours),
+    "py-spy": (f"{SPY} record --native --idle -f raw -o OUT -- {PYTHON} WATCH", py_spy),
+    "Scalene": (
+        f"{PYTHON} -m scalene run --cpu-only --program-path FOLDER -o OUT WATCH ---",
+        scalene,
+    ),
+    "pyinstrument": (f"{PYTHON} -m pyinstrument -r session -o OUT WATCH", pyinstrument),
 }
 
 
 def run(command: str, program: str, folder: Path, *mode: str) -> dict:
     names = {"OUT": str(folder / "out.json"), "FOLDER": str(Path(program).parent)}
+    names["WATCH"] = str(HERE / "stopwatch.py")
     words = [names.get(word, word) for word in command.split()]
     result = folder / "result.json"
     result.unlink(missing_ok=True)
     # py-spy fails when its program ends, so the result file tells whether all went well.
-    done = subprocess.run(
-        [*words, HERE / "stopwatch.py", program, result, *mode], capture_output=True
-    )
+    done = subprocess.run([*words, program, result, *mode], capture_output=True)
     if not result.exists():
         raise RuntimeError(done.stderr.decode())
     return json.loads(result.read_text())
@@ -95,11 +97,11 @@ def error_of(tool: str, program: str, folder: Path) -> tuple[float, bool]:
 
 
 def slowdowns(tools: list[str], program: str, folder: Path, rounds: int) -> dict[str, float]:
-    commands = {"python": PYTHON} | {tool: TOOLS[tool][0] for tool in tools}
+    commands = {"python": f"{PYTHON} WATCH"} | {tool: TOOLS[tool][0] for tool in tools}
     times: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
-            times[name].append(run(command, program, folder, "plain")["seconds"])
+            times[name].append(run(command, program, folder, "--plain")["seconds"])
     return {tool: min(times[tool]) / min(times["python"]) for tool in tools}
 
 

@@ -1,16 +1,18 @@
 """Run a program's main() with a stopwatch around every statement, under any profiler.
 
-python benchmarks/stopwatch.py PROGRAM RESULT.json [plain]
+python benchmarks/stopwatch.py [--trace PROFILE.json] [--plain] PROGRAM RESULT.json
 
-With "plain" there is no stopwatch, and only the whole time is written.
+With --plain there is no stopwatch, and only the whole time is written.
 """
 
+import argparse
 import ast
 import json
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -83,8 +85,17 @@ def load(path: str, timed: bool) -> tuple[Callable[[], object], Counter[int]]:
 
 
 if __name__ == "__main__":
-    main, spent = load(sys.argv[1], timed=sys.argv[3:] != ["plain"])
-    start = time.perf_counter()
-    main()
-    result = {"seconds": time.perf_counter() - start, "lines": dict(spent)}
-    Path(sys.argv[2]).write_text(json.dumps(result))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program")
+    parser.add_argument("result", type=Path)
+    parser.add_argument("--trace")
+    parser.add_argument("--plain", action="store_true")
+    options = parser.parse_args()
+    main, spent = load(options.program, timed=not options.plain)
+    with import_module("whichloop").trace() if options.trace else nullcontext() as profile:
+        start = time.perf_counter()
+        main()
+        seconds = time.perf_counter() - start
+    if options.trace and not options.plain:
+        profile.save(options.trace)
+    options.result.write_text(json.dumps({"seconds": seconds, "lines": dict(spent)}))
