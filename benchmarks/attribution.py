@@ -20,7 +20,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import stopwatch
 from tabulate import tabulate
 
 import whichloop
@@ -87,7 +86,7 @@ def error_of(tool: str, program: str, folder: Path) -> tuple[float, bool]:
     command, reader = TOOLS[tool]
     result = run(command, program, folder)
     true = Counter({int(line): seconds for line, seconds in result["lines"].items() if int(line)})
-    starts = stopwatch.statements(program)
+    starts = {int(line): start for line, start in result["places"].items()}
     found: Counter[int] = Counter()
     for line, seconds in reader(folder / "out.json", program):
         if starts.get(line) in true:  # and not an import

@@ -9,25 +9,21 @@ import argparse
 import ast
 import json
 import time
+from array import array
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from importlib import import_module
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-# Compiled under the name of a frozen module, so that no profiler takes it for the program's own.
-_WATCH = """
-def _at(line):
-    global _line, _since
-    now = _clock()
-    _spent[_line] += now - _since
-    _line, _since = line, now
-"""
+_OFTEN = 10_000
 
 
-def _mark(line: object, like: ast.stmt) -> ast.stmt:
-    return _placed(f"_at({line})", like)
+def _mark(line: int, like: ast.stmt) -> ast.stmt:
+    """Inline, and with the clock read first, so that nearly all its cost is on its own line."""
+    return _placed(f"_time(_clock()), _line({line})", like)
 
 
 def _placed(code: str, like: ast.stmt) -> Any:
@@ -53,33 +49,44 @@ def _timed(body: list[ast.stmt]) -> list[ast.stmt]:
 
 def _time_function(function: ast.FunctionDef) -> None:
     first = function.body[0]
-    guard = _placed("try: pass\nfinally: _at(_caller)", function.body[-1])
+    guard = _placed("try: pass\nfinally: _line(_caller), _time(_clock())", function.body[-1])
     guard.body = _timed(function.body)
-    function.body = [_placed("_caller = _line", first), guard]
+    function.body = [_placed("_caller = _lines[-1]", first), guard]
 
 
-def statements(path: str) -> dict[int, int]:
-    """The first line of the statement that each line belongs to."""
-    nodes = [
-        each for each in ast.walk(ast.parse(Path(path).read_text())) if isinstance(each, ast.stmt)
-    ]
-    return {
-        line: node.lineno
-        for node in sorted(nodes, key=lambda node: node.lineno)
-        for line in range(node.lineno, (node.end_lineno or node.lineno) + 1)
-    }
+def places(path: str, lines: Sequence[int]) -> dict[int, int]:
+    """The first line of the statement that each line belongs to. A function that is called very
+    often belongs to the statement that calls it, since there the stopwatch's own cost would blur
+    which of the two a moment was spent in."""
+    nodes = [n for n in ast.walk(ast.parse(Path(path).read_text())) if isinstance(n, ast.stmt)]
+    steps, found = Counter(pairwise(lines)), {}
+    for node in sorted(nodes, key=lambda node: node.lineno):
+        found |= dict.fromkeys(range(node.lineno, (node.end_lineno or 0) + 1), node.lineno)
+    for node in nodes:
+        if isinstance(node, ast.FunctionDef):
+            callers = Counter({a: n for (a, b), n in steps.items() if b == node.body[0].lineno})
+            if callers.total() > _OFTEN:
+                span = range(node.lineno, (node.end_lineno or 0) + 1)
+                found |= dict.fromkeys(span, callers.most_common(1)[0][0])
+    return found
 
 
-def load(path: str, timed: bool) -> tuple[Callable[[], object], Counter[int]]:
-    """Its main(), and the seconds by line that calling it will add up."""
+def load(path: str, timed: bool) -> tuple[Callable[[], object], Callable[[], dict]]:
+    """Its main(), and a function that then gives the seconds by line."""
     tree = ast.parse(Path(path).read_text())
     for node in tree.body:
         if timed and isinstance(node, ast.FunctionDef):
             _time_function(node)
-    spent: Counter[int] = Counter()
-    space = {"__name__": "program", "_spent": spent, "_clock": time.perf_counter}
-    space |= {"_line": 0, "_since": 0.0}
-    exec(compile(_WATCH, "<frozen stopwatch>", "exec"), space)
+    lines, times = array("q", [0]), array("d", [0])
+    space = {"__name__": "program", "_clock": time.perf_counter, "_lines": lines}
+    space |= {"_line": lines.append, "_time": times.append}
+
+    def spent() -> dict:
+        seconds, starts = Counter(), places(path, lines)
+        for line, (start, end) in zip(lines, pairwise(times), strict=False):
+            seconds[starts.get(line, 0)] += end - start
+        return {"lines": seconds, "places": starts}
+
     exec(compile(tree, path, "exec"), space)
     return space["main"], spent  # type: ignore[return-value]
 
@@ -98,4 +105,4 @@ if __name__ == "__main__":
         seconds = time.perf_counter() - start
     if options.trace and not options.plain:
         profile.save(options.trace)
-    options.result.write_text(json.dumps({"seconds": seconds, "lines": dict(spent)}))
+    options.result.write_text(json.dumps({"seconds": seconds, **spent()}))

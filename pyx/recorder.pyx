@@ -80,6 +80,7 @@ include "recorder/hooks/calibration.pxi"
 # Taking samples.
 include "recorder/sampler/threads.pxi"
 include "recorder/sampler/signals.pxi"
+include "recorder/sampler/frees.pxi"
 include "recorder/sampler/watcher.pxi"
 include "recorder/sampler/control.pxi"
 include "recorder/sampler/reading.pxi"

@@ -163,6 +163,7 @@ cdef class Recording:
         return clocks | {
             "totals": totals,
             "sampled": self.samples.read(totals[0]["rows"] + totals[1]["rows"], self.is_sampled),
+            "tracer_between_calls": costs.outside,
             "wants_samples": self.sample,
             "has_samples": self.is_sampled,
             "thread": self.thread,

@@ -266,3 +266,12 @@ def test_deep_recursion_keeps_its_line():
     finally:
         sys.setrecursionlimit(limit)
     assert largest(profile, "python").function == "count" and "count" in profile.tree()
+
+
+def test_a_free_is_on_the_line_that_dropped_the_array():
+    with whichloop.trace() as profile:
+        for _ in range(4):
+            large = np.ones(5_000_000)
+            del large
+    frees = [each for each in sampled(profile, "native") if each.symbol == "freeing arrays"]
+    assert [(source_of(each), each.count) for each in frees] == [("del large", 4)]

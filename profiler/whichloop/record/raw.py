@@ -112,6 +112,7 @@ class RawRow:
     elements: int
     inner_calls: int
     allocated: int
+    tracer: int  # the tracer's own time for these calls
     timed: int
     timed_elements: int
     faults: int
@@ -153,12 +154,17 @@ class RawRecording:
     epoch_ticks: int
     overlap: int  # of the threads' time in ops, how much was concurrent
     tracer: int  # the tracer's own time
+    tracer_between_calls: int  # of that, for each call, what lies outside its clock readings
     ring_size: int
     observe: bool
     running: bool
     has_sites: bool  # false if this Python's frames cannot be read
     out_of_hooks: bool
     sees_blas: bool  # false if NumPy's calls to BLAS cannot be watched, or it makes none
+
+    def tracer_inside(self, row: RawRow) -> int:
+        """The tracer's time within a row's calls, where no sample can tell it from the op's."""
+        return max(row.tracer - row.calls * self.tracer_between_calls, 0)
 
     @property
     def ns_per_tick(self) -> float:
@@ -170,7 +176,7 @@ def read(recorded: dict[str, Any]) -> RawRecording:
     fields = dict(recorded)
     parts = fields.pop("totals")
     fields["sampled"] = raw_samples(**fields["sampled"])
-    fields["tracer"] += sum(part["tracer"] for part in parts)
+    fields["tracer"] += sum(row["tracer"] for part in parts for row in part["rows"])
     with _recorder.Pause():
         rows, events = _join(parts, fields["ring_size"])
     return RawRecording(rows, events, sum(part["calls"] for part in parts), **fields)

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from whichloop.model.places import Owner
 
-Activity = Literal["computing", "dispatching", "kernel", "blocked", "gil", "descheduled"]
+Activity = Literal["computing", "dispatching", "kernel", "freeing", "blocked", "gil", "descheduled"]
 
 
 class RawCode(NamedTuple):

@@ -34,6 +34,9 @@ class Compiled(NamedTuple):
         return (self.library or "").startswith(_THREAD_POOLS) or self.symbol in _WAITS_BUSILY
 
 
+TRACING = Compiled("whichloop", "tracing")
+
+
 class CompiledNames:
     def __init__(self, modules: Modules) -> None:
         self._modules = modules
@@ -41,6 +44,8 @@ class CompiledNames:
         self._named: dict[int, Compiled] = {}
 
     def of(self, sample: RawSample, stack: Stack) -> Compiled:
+        if sample.activity == "freeing":
+            return Compiled("numpy", "freeing arrays")
         address = sample.caller - 1 if sample.caller else sample.pc
         if address not in self._named:
             self._named[address] = self._at(address, sample.pc)
@@ -60,7 +65,7 @@ class CompiledNames:
             return Compiled("numba" if "numba" in sys.modules else "(made at run time)", None)
         module = self._modules.name_of(library.path)
         if module in ("whichloop._recorder", "whichloop.native._observer"):
-            return Compiled("whichloop", "tracing")
+            return TRACING
         if library.start <= id(type) < library.end:  # the interpreter, in a system call
             entered = library_at(pc)
             name = entered.name_at(pc) if entered else None

@@ -16,13 +16,14 @@ from whichloop.model.samples import Sample
 from whichloop.record.raw import RawRecording, RawRow
 from whichloop.record.samples import RawSample
 from whichloop.resolve.calls import Calls
+from whichloop.resolve.compiled import TRACING
 from whichloop.resolve.loops import name_loop
 from whichloop.resolve.machine import this_machine
 from whichloop.resolve.names import Modules
 from whichloop.resolve.op_samples import add_waiting, by_stack
 from whichloop.resolve.origins import origin_of
 from whichloop.resolve.pending import Pending, Resolved
-from whichloop.resolve.samples import SampleNamer
+from whichloop.resolve.samples import SampleNamer, has_enough, joined
 from whichloop.resolve.sites import Sites
 from whichloop.resolve.stacks import Stacks
 from whichloop.resolve.threads import ThreadNames
@@ -91,14 +92,22 @@ def _samples(
     stacks, calls = Stacks(raw.sampled, sites, modules), Calls(modules)
     namer = SampleNamer(stacks, calls, modules, threads.of_id, str(os.getpid()))
     samples, unsampled_ms = namer.outside_ops(raw)
+    tracing = []
     for number, each in enumerate(rows):
         its = in_ops[each.row.identity]
         add_waiting(each.loop, its)
         shares = list(by_stack(number, each.row, each.loop, its, stacks))
         for share in shares:
             share.call = calls.of_op(share.stack, each.loop, each.origin)
-        each.loop.call = max(shares, key=attrgetter("ms")).call
+        main = max(shares, key=attrgetter("ms"))
+        each.loop.call = main.call
         samples += shares
+        ms = raw.tracer_inside(each.row) * raw.ns_per_tick / 1e6
+        tracing.append(replace(main, kind="native", ms=ms, count=0, loop=None, **TRACING._asdict()))
+    if has_enough(raw):
+        samples += joined(each for each in tracing if each.ms)
+    else:
+        unsampled_ms += sum(each.ms for each in tracing)
     return samples, unsampled_ms
 
 

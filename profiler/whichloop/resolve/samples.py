@@ -12,7 +12,7 @@ from whichloop.model.samples import Sample
 from whichloop.record.raw import RawRecording
 from whichloop.record.samples import RawSample
 from whichloop.resolve.calls import Calls
-from whichloop.resolve.compiled import Compiled, CompiledNames, sampled_verdict
+from whichloop.resolve.compiled import TRACING, Compiled, CompiledNames, sampled_verdict
 from whichloop.resolve.names import Modules
 from whichloop.resolve.stacks import Stacks
 
@@ -34,7 +34,7 @@ class SampleNamer:
     def outside_ops(self, raw: RawRecording) -> tuple[list[Sample], float]:
         """The samples, and the milliseconds for which there are none."""
         every = raw.sampled.samples
-        if sum(each.count for each in every) < FEWEST_SAMPLES:
+        if not has_enough(raw):
             every = [each for each in every if each.kind == "outside"]
         scales, unsampled_ns = _scales(every, raw)
         kept = [each for each in every if each.kind in (*_OUTSIDE_OPS, "helper") and each.count]
@@ -77,7 +77,7 @@ class SampleNamer:
             raw.count,
             library=name.library,
             symbol=name.symbol,
-            ran=ran if name.library else None,
+            ran=ran if name.library and name != TRACING else None,
             call=self._calls.of(stack),
             region=raw.region,
             thread=self._name_thread(raw.thread, raw.thread_name),
@@ -85,6 +85,10 @@ class SampleNamer:
             descheduled_ms=ms * (raw.activity == "descheduled"),
             gil_ms=ms * (raw.activity == "gil"),
         )
+
+
+def has_enough(raw: RawRecording) -> bool:
+    return sum(each.count for each in raw.sampled.samples) >= FEWEST_SAMPLES
 
 
 def _scales(samples: list[RawSample], raw: RawRecording) -> tuple[dict[int, float], float]:
@@ -97,7 +101,8 @@ def _scales(samples: list[RawSample], raw: RawRecording) -> tuple[dict[int, floa
         elif each.kind in _OUTSIDE_OPS and each.count:
             sampled[each.thread] += each.ns
     # Its account is opened a moment before the trace's clock starts.
-    in_ops = sum(row.own for row in raw.rows if row.native_thread == raw.thread) * raw.ns_per_tick
+    own = [row for row in raw.rows if row.native_thread == raw.thread]
+    in_ops = sum(row.own + raw.tracer_inside(row) for row in own) * raw.ns_per_tick
     exact[raw.thread] = min(exact[raw.thread], max(raw.wall_ns - in_ops, 0))
     shared = {
         thread: min(exact[thread], ns + _LONGEST_REST_NS) for thread, ns in sampled.items() if ns

@@ -60,7 +60,7 @@ cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexc
         <uint64_t>(hooked_calls * costs.per_inner_call) // COST_SCALE)
     event.own = max(gross - inside, 1)
     call.parent.nested += event.duration + costs.outside
-    call.thread.op_ticks += event.own
+    call.thread.op_ticks += max(gross, event.own)
     call.state = COUNTED
     return gross - event.own + costs.outside
 

@@ -11,7 +11,7 @@ cdef enum:
 # It owns its Python objects, those of its key included.
 cdef struct Row:
     Key key
-    int64_t calls, own, elements, inner_calls, allocated
+    int64_t calls, own, elements, inner_calls, allocated, tracer
     int64_t describe_at  # the value of `own` at which to describe a call anew
     uint32_t number
     int64_t timed, timed_elements
@@ -29,7 +29,6 @@ cdef struct Row:
 
 cdef struct Totals:
     int64_t started
-    int64_t tracer  # ticks of the tracer's own
     void *memory
     Row *rows  # row 0 takes a call for which there is no memory at all
     uint32_t row_count, max_rows
@@ -172,6 +171,7 @@ cdef inline void add_call(Totals *totals, Row *row, Call *call, const Event *eve
     row.elements += event.elements
     row.inner_calls += event.inner_calls
     row.allocated += call.allocated
+    row.tracer += tracer
     if unlikely(call.timed_elements):
         row.timed += call.timed
         row.timed_elements += call.timed_elements
@@ -192,7 +192,6 @@ cdef inline void add_call(Totals *totals, Row *row, Call *call, const Event *eve
     slot.reads[0], slot.reads[1], slot.reads[2] = event.reads[0], event.reads[1], event.reads[2]
     totals.ring_next = 0 if totals.ring_next + 1 == totals.ring_size else totals.ring_next + 1
     totals.events += 1
-    totals.tracer += tracer
 
 
 cdef dict read_row(Row *row):
@@ -206,6 +205,7 @@ cdef dict read_row(Row *row):
         "elements": row.elements,
         "inner_calls": row.inner_calls,
         "allocated": row.allocated,
+        "tracer": row.tracer,
         "timed": row.timed,
         "timed_elements": row.timed_elements,
         "faults": row.faults,
@@ -241,18 +241,17 @@ cdef dict read_totals(Totals *totals):
     cdef Row *rows = NULL
     cdef Py_ssize_t i, count
     if not totals.events:
-        return {"rows": [], "ring": b"", "calls": 0, "tracer": 0}
+        return {"rows": [], "ring": b"", "calls": 0}
     try:
         lock(&threads.lock)
         try:
             rows, count = copy_rows(totals, &arena), totals.row_count + totals.overflow_count
             ring = (<char *>totals.ring)[:min(totals.events, totals.ring_size) * sizeof(Event)]
-            calls, tracer = totals.events, totals.tracer
+            calls = totals.events
         finally:
             unlock(&threads.lock)
         if not rows:
             raise MemoryError
-        return {"rows": [read_row(&rows[i]) for i in range(count)], "ring": ring, "calls": calls,
-                "tracer": tracer}
+        return {"rows": [read_row(&rows[i]) for i in range(count)], "ring": ring, "calls": calls}
     finally:
         release_arena(&arena)

@@ -27,6 +27,7 @@ cdef int hook_numpy() except -1:
         plan_ufunc_methods()
         plan_indexing()
         plan_allocator()
+        plan_frees()
         plan_ufunc_lifetimes()
         plan_function(sys.modules["_imp"].exec_dynamic, <void *>on_import, None)
         calibrate()

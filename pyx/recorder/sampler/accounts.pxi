@@ -11,9 +11,10 @@ cdef enum:  # kinds of sample
 cdef tuple sample_kind_names = ("op", "native", "python", "waiting", "helper", "outside")
 
 cdef enum:  # what the thread was doing
-    COMPUTING, DISPATCHING, IN_KERNEL, BLOCKED, WITHOUT_GIL, WITHOUT_CORE
+    COMPUTING, DISPATCHING, IN_KERNEL, FREEING, BLOCKED, WITHOUT_GIL, WITHOUT_CORE
 
-cdef tuple activity_names = ("computing", "dispatching", "kernel", "blocked", "gil", "descheduled")
+cdef tuple activity_names = (
+    "computing", "dispatching", "kernel", "freeing", "blocked", "gil", "descheduled")
 
 cdef enum:
     MOST_SHARERS = 16
