@@ -59,7 +59,7 @@ def call_tree(data: Recorded) -> Node:
     """The user's frames are told apart by line. A library's are folded away, but for the one that
     the user called and those that take much time themselves."""
     samples = [each for each in leaves(data) if each.kind not in ("helper", "spinning")]
-    busy = _busy_functions(samples)
+    busy = busy_functions(samples)
     processes = len({each.process for each in samples})
     threads = len({(each.process, each.thread) for each in samples})
     root = Node("all")
@@ -69,7 +69,7 @@ def call_tree(data: Recorded) -> Node:
             process = data.roles.get(sample.process or "", f"process {sample.process}")
             name = f"{process}: " * (processes > 1) + (sample.thread or "(no thread)")
             path.append(root.child((sample.process, sample.thread), name))
-        for frame in _folded(sample.stack, busy):
+        for frame in folded(sample.stack, busy):
             line = frame.site.line if frame.owner == "user" else None
             path.append(path[-1].child((frame.site.file, frame.name, line), frame.name, frame))
         name = leaf_name(sample, data)
@@ -78,7 +78,7 @@ def call_tree(data: Recorded) -> Node:
     return root
 
 
-def _busy_functions(samples: list[Sample]) -> set[str]:
+def busy_functions(samples: list[Sample]) -> set[str]:
     own: dict[str, float] = defaultdict(float)
     for each in samples:
         inner = next((frame for frame in reversed(each.stack) if frame.owner != "numpy"), None)
@@ -88,7 +88,7 @@ def _busy_functions(samples: list[Sample]) -> set[str]:
     return {name for name, ms in own.items() if ms >= least}
 
 
-def _folded(stack: Stack, busy: set[str]) -> Iterator[Frame]:
+def folded(stack: Stack, busy: set[str]) -> Iterator[Frame]:
     shown, wants_entry = None, True
     for frame in stack:
         if frame.is_import and wants_entry:

@@ -9,6 +9,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from whichloop.model.contexts import Context
 from whichloop.model.numbers import Amount, Count, Positive, Signed
 from whichloop.model.ops import Op, op_named
 from whichloop.model.places import NOWHERE
@@ -237,6 +238,7 @@ class Recorded:
     cpu_ms: Amount | None = None  # of all threads
     # Threads' time outside ops that no sample stands for; missing if the sampler was off.
     unsampled_ms: Amount | None = None
+    contexts: list[Context] = field(default_factory=list)  # of the user's costly places
     program: str | None = None  # the script or module that ran
     roles: dict[str, str] = field(default_factory=dict)  # by process: "main", "ForkPoolWorker-2"
 

@@ -127,6 +127,7 @@ _JOINS: dict[str, _Join] = {
     "sources": _join_sources,
     "spans_ns": _join_spans,
     "samples": _join_samples,
+    "contexts": lambda parts: list(dict.fromkeys(c for part in parts for c in part.contexts)),
     "cpu_ms": _join_cpu,
     "unsampled_ms": _join_unsampled,
     "program": lambda parts: next((part.program for part in parts if part.program), None),

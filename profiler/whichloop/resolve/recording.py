@@ -17,6 +17,7 @@ from whichloop.record.raw import RawRecording, RawRow
 from whichloop.record.samples import RawSample
 from whichloop.resolve.calls import Calls
 from whichloop.resolve.compiled import TRACING
+from whichloop.resolve.contexts import contexts_of
 from whichloop.resolve.loops import name_loop
 from whichloop.resolve.machine import this_machine
 from whichloop.resolve.names import Modules
@@ -62,6 +63,7 @@ def resolve(raw: RawRecording) -> Resolved:
         cpu_ms=raw.cpu_ns / 1e6,
         unsampled_ms=unsampled_ms if raw.has_samples else None,
     )
+    data.contexts = contexts_of(data)
     return Resolved(data, pending)
 
 
