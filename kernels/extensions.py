@@ -9,10 +9,11 @@ from pathlib import Path
 from setuptools import Extension
 
 FUNCTIONS = runpy.run_path("kernels/math/functions.py")["FUNCTIONS"]
+ARITHMETIC = runpy.run_path("kernels/arithmetic/source.py")
 DTYPES = ("float32", "float64")
 
 V3 = ["-mavx2", "-mfma"]
-V4 = [*V3, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl"]
+V4 = [*V3, "-mavx512f", "-mavx512dq", "-mavx512bw", "-mavx512vl", "-mprefer-vector-width=512"]
 BASELINE = {"baseline": ["-DVECTOR_BYTES=16"]}
 ARM = {"neon": ["-DVECTOR_BYTES=16", "-DWHICHLOOP_NEON"]}
 TARGETS = {
@@ -23,10 +24,18 @@ TARGETS = {
 FLAGS = [
     "-O2",
     "-g0",
-    "-fno-math-errno",
     "-ffp-contract=off",  # exact sums and products need each rounding where it is written
     "-fno-fast-math",
+    "-fno-math-errno",
+    "-fno-strict-aliasing",
     "-DCYTHON_INLINE=inline __attribute__((always_inline))",
+]
+VECTORISE = [
+    "-ftree-vectorize",
+    "-fno-tree-slp-vectorize",
+    "-fpeel-loops",
+    "-fno-trapping-math",
+    "-fwrapv",
 ]
 # Scheduling before register allocation is what makes GCC interleave the hot loop's vectors.
 SCHEDULE = ["-fschedule-insns", "-fsched-pressure", "--param=sched-pressure-algorithm=2"]
@@ -47,18 +56,8 @@ def math_source() -> list[str]:
 
 
 def runtime_source() -> list[str]:
-    """A replaced loop is called with its library's `data`, so each needs its own entry point."""
-    lines = ['include "runtime/runtime.pxi"']
-    for i, f in enumerate(FUNCTIONS):
-        for j, dtype in enumerate(DTYPES):
-            lines += [
-                f"cdef void {f.name}_{dtype}(char **args, const Py_ssize_t *shape,",
-                "        const Py_ssize_t *steps, void *data) noexcept nogil:",
-                f"    elementwise_loop({2 * i + j}, args, shape, steps)",
-            ]
-        loops = ", ".join(f"{f.name}_{dtype}" for dtype in DTYPES)
-        lines.append(f"add_function({f.name!r}, {f.meaning!r}, {f.arguments}, {loops})")
-    return lines
+    lines = ['include "runtime/runtime.pxi"', *ARITHMETIC["index_source"]()]
+    return lines + [f"add_function({f.name!r}, {f.meaning!r}, {f.arguments})" for f in FUNCTIONS]
 
 
 def module(name: str, lines: list[str], flags: list[str]) -> Extension:
@@ -74,7 +73,10 @@ def module(name: str, lines: list[str], flags: list[str]) -> Extension:
         [str(source)],
         depends=[*glob("kernels/**/*.h", recursive=True), "kernels/extensions.py"],
         include_dirs=["kernels"],
-        define_macros=[("FUNCTIONS", str(len(FUNCTIONS)))],
+        define_macros=[
+            ("FUNCTIONS", str(len(FUNCTIONS))),
+            ("KERNELS", str(len(ARITHMETIC["KERNELS"]))),
+        ],
         libraries=["m"],
         extra_compile_args=[*FLAGS, "-pthread", *flags],
         extra_link_args=["-pthread"],
@@ -86,6 +88,8 @@ def extensions() -> list[Extension]:
     modules = [module("_runtime", runtime_source(), [])]
     for target, flags in (BASELINE | TARGETS.get(machine, {})).items():
         tuning = ["-fpeel-loops", *(INTERLEAVE if target.startswith("x86") else [])]
+        source = ARITHMETIC["module_source"]()
+        modules.append(module(f"_{target}_arithmetic", source, [*flags, *VECTORISE]))
         for dtype in DTYPES:
             single = f"-DSINGLE={int(dtype == 'float32')}"
             modules.append(module(f"_{target}_{dtype}", math_source(), [*flags, *tuning, single]))

@@ -2,7 +2,8 @@
 
 cdef extern from *:
     enum:
-        FUNCTIONS  # the length of math/functions.py, which the build defines
+        FUNCTIONS  # the build defines these: how many maths functions there are,
+        KERNELS    # and how many arithmetic kernels
 
 # A ufunc's inner loop.
 ctypedef void (*Loop)(char **, const Py_ssize_t *, const Py_ssize_t *, void *) noexcept nogil
@@ -30,3 +31,17 @@ cdef struct MathKernels:
     Runner contiguous, aligned_stores, strided, constant, sequential
     int (*softmax)(bint logarithm, const Rows *rows) noexcept nogil  # -1 when out of memory
     Loop numpy_power  # the runtime fills this in
+
+cdef enum:  # a kernel's operands
+    OUT, X, Y, Z, OPERANDS
+
+# `rows` rows of n elements. Steps are in bytes, and every operand is aligned for its type.
+cdef struct Tile:
+    char *data[OPERANDS]
+    Py_ssize_t steps[OPERANDS]
+    Py_ssize_t row_steps[OPERANDS]
+    Py_ssize_t n, rows
+    Py_ssize_t depth  # a third size, for the kernels that say so
+
+# An arithmetic module's capsule holds an array of these.
+ctypedef void (*Kernel)(const Tile *tile) noexcept nogil

@@ -2,7 +2,11 @@
 # into it (any length, mask or cast, `reduce`, `outer`, `at`) gives the same result for a value.
 
 cdef dict maths_loops = {}  # (ufunc, index of the loop): slot
-cdef dict replaced_loops = {}  # those of them that are in force
+cdef set replaced_loops = set()
+cdef bint maths_in_force = False
+cdef object maths_patches = _recorder.Patches()
+
+ctypedef PyObject *(*Ternary)(PyObject *, PyObject *, PyObject *) noexcept
 
 
 def offer_maths(ufunc):
@@ -14,13 +18,91 @@ def offer_maths(ufunc):
     update_patches()
 
 
+cdef int maths_slot(ufunc, int index) except -2:
+    return maths_loops.get((ufunc, index), -1)
+
+
+cdef void on_maths_loop(char **args, const Py_ssize_t *shape, const Py_ssize_t *steps, void *data,
+                        void *unused, Replaced *hook) noexcept nogil:
+    cdef int slot = <size_t>hook.context
+    cdef Span span = span_of(slot, args, shape, steps)
+    run(slot, &span, traits.power_takes_sqrt)
+
+
+cdef void maths_tile(const Tile *tile) noexcept nogil:
+    """A maths kernel as one of the driver's. The tile's `depth` is its slot."""
+    cdef int y = argument_counts[tile.depth >> 1]
+    cdef Py_ssize_t row
+    cdef Span span
+    for row in range(tile.rows):
+        span = Span(
+            tile.data[X] + row * tile.row_steps[X], tile.data[y] + row * tile.row_steps[y],
+            tile.data[OUT] + row * tile.row_steps[OUT],
+            tile.steps[X], tile.steps[y], tile.steps[OUT], tile.n, False,
+        )
+        run(tile.depth, &span, traits.power_takes_sqrt and not tile.row_steps[y])
+
+
+cdef int run_maths(Job *job, const Signature *signature, const Operand *operands) noexcept:
+    """Returns the flags that it raised."""
+    merge_axes(&job.plan)
+    finish_plan(job, operands, job.plan.axes[0].n < 2 * SHORT_ROW)
+    job.kernel, job.depth = maths_tile, signature.slot
+    take_flags()
+    if tracing:
+        run_traced_job(job, signature.slot, signature.traced)
+    else:
+        run_job(job)
+    return take_flags()
+
+
+cdef PyObject *on_scalar_power(PyObject *x, PyObject *y, PyObject *modulo, void *d, void *e,
+                               Replaced *hook) noexcept:
+    """`**` on NumPy's float scalars goes straight to libm, past the ufunc's loop."""
+    cdef int kind = <size_t>hook.context
+    cdef Operand operands[OPERANDS]
+    cdef const Signature *signature = NULL
+    if modulo == NONE and read_scalar(x, &operands[X]) and read_scalar(y, &operands[Y]):
+        signature = signature_for(power_calls, operands, 2)
+    if not (signature and signature.types[OUT] == kind and convert_scalar(&operands[X], kind)
+            and convert_scalar(&operands[Y], kind)):
+        return (<Ternary>hook.original)(x, y, modulo)
+    cdef Span span = Span(
+        operands[X].data, operands[Y].data, <char *>operands[OUT].value, 0, 0, 0, 1, False)
+    take_flags()
+    run(2 * power_function + (kind == DOUBLE), &span, False)
+    cdef PyObject *numpys
+    if unlikely(take_flags()):  # the warning is NumPy's to give
+        numpys = (<Ternary>hook.original)(x, y, modulo)
+        if not numpys or numpys == DECLINED:
+            return numpys
+        Py_DECREF(numpys)
+    return new_scalar(kind, span.out)
+
+
+cdef Function *power_calls = function_of(np.power)
+
+
 cdef int set_maths(bint wanted) except -1:
+    global maths_in_force
+    cdef PyTypeObject *scalar_type
     if not wanted:
-        while replaced_loops:
-            _recorder.restore_loop(*replaced_loops.popitem()[0])
+        maths_in_force = False
+        replaced_loops.clear()
+        maths_patches.undo()
         return 0
     for loop, slot in maths_loops.items():
         if loop not in replaced_loops:
-            replaced_loops[loop] = slot
-            _recorder.replace_loop(*loop, <uintptr_t>loops[<int>slot])
+            replaced_loops.add(loop)
+            maths_patches.replace_loop(*loop, <uintptr_t>on_maths_loop, slot)
+    for kind in () if maths_in_force else (FLOAT, DOUBLE):
+        scalar_type = kinds[<int>kind].descr.typeobj
+        maths_patches.replace_slot(
+            <object>scalar_type, <uintptr_t>&scalar_type.tp_as_number.nb_power, "__pow__",
+            <uintptr_t>on_scalar_power, kind)
+        reflected = vars(<object>scalar_type)["__rpow__"]
+        maths_patches.replace_pointer(
+            <uintptr_t>&(<PyWrapperDescrObject *>reflected).d_wrapped, <uintptr_t>on_scalar_power,
+            kind)
+    maths_in_force = True
     return 0

@@ -1,16 +1,31 @@
-# The module that joins the targets' kernels to NumPy. The build appends the maths functions.
+# The module that joins the targets' kernels to NumPy. The build appends the lists of kernels.
+#
+# It is one module, so that the C compiler can inline a whole direct call.
 
 cimport numpy as cnp
 from cpython.pycapsule cimport PyCapsule_GetPointer
-from libc.stdint cimport uintptr_t
-from libc.stdlib cimport calloc, labs
-from whichloop.emit cimport Path, declare, import_emit
+from libc.float cimport FLT_MAX, FLT_MIN
+from libc.math cimport INFINITY, fabs, isfinite, isnan
+from libc.stdint cimport (
+    int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t,
+)
+from libc.stdlib cimport calloc, free, labs, malloc
+from libc.string cimport memcpy, memmove, memset
+from whichloop.emit cimport Loop as TracedLoop
+from whichloop.emit cimport (
+    Path, begin_loop, declare, end_loop, import_emit, loop_for, tracing, withdraw,
+)
 
-from interface cimport FUNCTIONS, Loop, MathKernels, Rows, Runner, Span
+from interface cimport (
+    FUNCTIONS, KERNELS, OPERANDS, OUT, X, Y, Z, Kernel, Loop, MathKernels, Rows, Runner, Span, Tile,
+)
+from patching cimport Replaced
 
+import gc
 import sys
 
 import numpy as np
+from numpy._core import _multiarray_umath
 
 from whichloop import _recorder
 
@@ -18,8 +33,29 @@ cnp.import_array()
 cnp.import_ufunc()
 import_emit()
 
+include "runtime/externs.pxi"
+include "runtime/flags.pxi"
 include "runtime/targets.pxi"
+include "runtime/kinds.pxi"
 include "runtime/threads.pxi"
+include "runtime/plans.pxi"
+include "runtime/driver.pxi"
 include "runtime/ufuncs.pxi"
+
+include "accelerate/traits.pxi"
+include "accelerate/counts.pxi"
+include "accelerate/pool.pxi"
+include "accelerate/arrays.pxi"
+include "accelerate/operands.pxi"
+include "accelerate/signatures.pxi"
+include "accelerate/results.pxi"
+include "accelerate/elementwise.pxi"
 include "accelerate/maths.pxi"
+include "accelerate/reduction_plans.pxi"
+include "accelerate/reductions.pxi"
+include "accelerate/products.pxi"
+include "accelerate/where.pxi"
+include "accelerate/wrappers.pxi"
+include "accelerate/selections.pxi"
+include "accelerate/indexing.pxi"
 include "accelerate/blocks.pxi"

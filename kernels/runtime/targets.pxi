@@ -5,28 +5,39 @@ cdef enum:
     SOFTMAX = 2 * FUNCTIONS
     LOG_SOFTMAX = SOFTMAX + 2
     SLOTS = LOG_SOFTMAX + 2
-    MEDIUM_BYTES = 1 << 14  # of output: aligning the stores pays from here
+    MEDIUM_BYTES = 1 << 14  # aligning the stores pays from here
     LARGE_BYTES = 1 << 24   # the operands would not fit a last-level cache
 
 cdef enum Branch:
-    CONTIGUOUS, IN_PLACE, STRIDED, REVERSED, BROADCAST, SEQUENTIAL, BRANCHES
+    CONTIGUOUS, IN_PLACE, BROADCAST, BUFFERED,
+    STRIDED, REVERSED, SEQUENTIAL, SHORT_ROWS, INDEXED,  # here arithmetic kernels run scalar
+    BRANCHES
 
 cdef enum Size:
     SHORT, MEDIUM, LARGE, THREADED, SIZES
 
 cdef const char *BRANCH_NAMES[<int>BRANCHES]
-BRANCH_NAMES[:] = ["contiguous", "in place", "strided", "reversed", "broadcast", "sequential"]
+BRANCH_NAMES[:] = [
+    "contiguous", "in place", "broadcast", "buffered",
+    "strided", "reversed", "sequential", "short rows", "indexed",
+]
 cdef const char *SIZE_NAMES[<int>SIZES]
 SIZE_NAMES[:] = ["short", "medium", "large", "threaded"]
 
 cdef struct Target:
     MathKernels *maths[2]
+    Kernel *arithmetic
     bint replaces_maths
-    Path paths[SLOTS][<int>BRANCHES][<int>SIZES]
+    Path paths[SLOTS + KERNELS][<int>BRANCHES][<int>SIZES]
 
 # Targets, and the strings in their paths, are never freed: a call or a trace may still hold them.
 cdef const Target *current = NULL
 cdef list kept = []
+
+cdef dict kernel_indices = {}  # of the arithmetic kernels, by (name, type)
+cdef dict mirrored_names
+cdef bint reports_flags[KERNELS]
+cdef bint gathers[KERNELS]
 
 
 cdef const char *keep(str text) except NULL:
@@ -39,27 +50,50 @@ cdef inline Size size_of(Py_ssize_t n_bytes) noexcept nogil:
     return SHORT if n_bytes < MEDIUM_BYTES else MEDIUM if n_bytes < LARGE_BYTES else LARGE
 
 
-def load_target(str name, float32, float64, bint replaces_maths):
+cdef int find_kernel(str name, variant) except -2:
+    """-1 if there is none."""
+    return kernel_indices.get((name, str(variant)), -1)
+
+
+cdef int index_kernels(str entries, dict mirrored) except -1:
+    global mirrored_names
+    cdef int index
+    mirrored_names = mirrored
+    for entry in entries.split(","):
+        name, variant, number, reports, gathering = entry.split()
+        kernel_indices[name, variant] = index = int(number)
+        reports_flags[index], gathers[index] = int(reports), int(gathering)
+    list_kernels_by_kind()
+    list_reductions()
+    return 0
+
+
+def load_target(str name, float32, float64, arithmetic, bint replaces_maths):
     """Join a target's capsules into a handle for select_target()."""
     cdef Target *target = <Target *>calloc(1, sizeof(Target))
     if target == NULL:
         raise MemoryError
     cdef Path path
-    cdef int slot, branch, size
-    for slot, (capsule, types) in enumerate([(float32, "ff->f"), (float64, "dd->d")]):
-        target.maths[slot] = <MathKernels *>PyCapsule_GetPointer(capsule, "whichloop.kernels")
+    cdef int i, branch, size
+    for i, (capsule, types) in enumerate([(float32, "ff->f"), (float64, "dd->d")]):
+        target.maths[i] = <MathKernels *>PyCapsule_GetPointer(capsule, "whichloop.kernels")
         address = _recorder.loop_address(np.power, np.power.types.index(types))
-        target.maths[slot].numpy_power = <Loop><uintptr_t>address
+        target.maths[i].numpy_power = <Loop><uintptr_t>address
+    target.arithmetic = <Kernel *>PyCapsule_GetPointer(arithmetic, "whichloop.kernels")
     target.replaces_maths = replaces_maths
+
+    symbols = [f"{function}_float{bits}" for function in function_names() for bits in (32, 64)]
+    first_keys = {index: key for key, index in reversed(kernel_indices.items())}
+    symbols += ["_".join(first_keys[i]) for i in range(KERNELS)]
+    cdef const char *vector = keep(f"simd{8 * target.maths[0].vector_bytes}")
     path.target = keep(name)
-    path.ran = keep(f"simd{8 * target.maths[0].vector_bytes}")
-    names = function_names()
-    for slot in range(SLOTS):
-        path.symbol = keep(f"{names[slot // 2]}_float{64 if slot % 2 else 32}")
+    for i, symbol in enumerate(symbols):
+        path.symbol = keep(symbol)
         for branch in range(<int>BRANCHES):
+            path.ran = <const char *>"scalar" if i >= SLOTS and branch >= <int>STRIDED else vector
             for size in range(<int>SIZES):
                 path.branch, path.size_path = BRANCH_NAMES[branch], SIZE_NAMES[size]
-                target.paths[slot][branch][size] = path
+                target.paths[i][branch][size] = path
     return <size_t>target
 
 

@@ -1,8 +1,5 @@
 # The maths kernels as ufuncs. An inner loop picks the stride branch and size path.
 
-cdef extern from "Python.h":
-    void no_memory "PyErr_NoMemory"()  # NumPy looks for an exception after each loop
-
 cdef dict docstrings = {}  # of the elementwise functions, by name, in slot order
 cdef int argument_counts[FUNCTIONS]
 cdef Loop loops[SLOTS]
@@ -11,6 +8,12 @@ cdef char[4] UNARY_TYPES = [cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_DOUBLE, cnp.NP
 cdef char[6] BINARY_TYPES = [
     cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE
 ]
+
+cdef enum:  # the kernels for simple exponents
+    SQUARE, RECIPROCAL, SQRT, POWER_OF_HALF, COPY
+cdef int simple_powers[2][5]
+cdef int power_function = -1
+
 ROW_FUNCTIONS = {
     "softmax": "exp(x) / sum(exp(x)) along `axis`, by default the last.",
     "log_softmax": "x - log(sum(exp(x))) along `axis`, by default the last.",
@@ -47,7 +50,73 @@ cdef inline Branch branch_of(const Span *span, Py_ssize_t size) noexcept nogil:
     return STRIDED
 
 
-cdef inline void run(int slot, Span *span, Branch branch) noexcept nogil:
+cdef inline bint independent(const Span *span, const char *source, Py_ssize_t step) noexcept nogil:
+    cdef const char *source_end = source + (span.n - 1) * step
+    cdef const char *out_end = span.out + (span.n - 1) * span.out_step
+    return (
+        (source == span.out and step == span.out_step)
+        or max(source, source_end) < min(<const char *>span.out, out_end)
+        or max(<const char *>span.out, out_end) < min(source, source_end)
+    )
+
+
+cdef inline bint is_order_free(const Span *span) noexcept nogil:
+    """NumPy lets an input run ahead of the output that overwrites it, which fixes the order."""
+    return span.n == 1 or (
+        span.out_step != 0
+        and independent(span, span.x, span.x_step) and independent(span, span.y, span.y_step)
+    )
+
+
+cdef struct SharedSpan:
+    void *runner
+    int function
+    const Span *span
+
+
+cdef void run_part_of_span(const void *work, int part, int parts) noexcept nogil:
+    cdef const SharedSpan *shared = <const SharedSpan *>work
+    cdef Span span = shared.span[0]
+    cdef Py_ssize_t start = part_start(span.n, part, parts)
+    span.n = part_start(span.n, part + 1, parts) - start
+    span.x += start * span.x_step
+    span.y += start * span.y_step
+    span.out += start * span.out_step
+    (<Runner>shared.runner)(shared.function, &span)
+
+
+cdef bint run_simple_power(int slot, const Span *span, bint as_sqrt) noexcept nogil:
+    """Plain arithmetic for one exponent throughout, with the bits that the power kernel gives."""
+    cdef double y = (<double *>span.y)[0] if slot & 1 else (<float *>span.y)[0]
+    cdef int simple = (
+        SQUARE if y == 2 else RECIPROCAL if y == -1 else COPY if y == 1 or y == 0
+        else -1 if y != 0.5 else SQRT if as_sqrt else POWER_OF_HALF
+    )
+    cdef double double_one = 1
+    cdef float single_one = 1
+    cdef Tile tile
+    if simple < 0 or not is_order_free(span):
+        return False
+    memset(&tile, 0, sizeof(Tile))
+    tile.data[OUT], tile.steps[OUT], tile.n, tile.rows = span.out, span.out_step, span.n, 1
+    tile.data[X], tile.steps[X] = span.x, span.x_step
+    if y == 0:
+        tile.data[X], tile.steps[X] = <char *>&double_one if slot & 1 else <char *>&single_one, 0
+    if tile.data[X] != span.out or simple != COPY:
+        current.arithmetic[simple_powers[slot & 1][simple]](&tile)
+    cdef bint is_dense = span.x_step == span.out_step == itemsize(slot)
+    declare_kernel(
+        simple_powers[slot & 1][simple], CONTIGUOUS if is_dense else STRIDED,
+        span.n * itemsize(slot),
+    )
+    return True
+
+
+cdef void run(int slot, Span *span, bint as_sqrt) noexcept nogil:
+    """as_sqrt: whether a constant exponent of 0.5 means sqrt, which differs at -0 and -inf."""
+    if slot >> 1 == power_function and span.y_step == 0 and run_simple_power(slot, span, as_sqrt):
+        return
+    cdef Branch branch = branch_of(span, itemsize(slot))
     cdef const Target *target = current
     cdef const MathKernels *kernels = target.maths[slot & 1]
     cdef Size size = size_of(span.n * itemsize(slot))
@@ -59,19 +128,20 @@ cdef inline void run(int slot, Span *span, Branch branch) noexcept nogil:
     elif span.x_step == span.y_step == 0:
         runner = kernels.constant
     span.streaming = size == LARGE and span.out != span.x and span.out != span.y
-    if can_share(span):
+    cdef SharedSpan shared = SharedSpan(<void *>runner, slot >> 1, span)
+    cdef int parts = parts_for(span.n)
+    if parts > 1 and is_order_free(span) and share(run_part_of_span, &shared, parts):
         size = THREADED
-        share(runner, slot >> 1, span)
     else:
         runner(slot >> 1, span)
     declare(&target.paths[slot][<int>branch][<int>size])
 
 
 cdef void elementwise_loop(
-    int slot, char **args, const Py_ssize_t *shape, const Py_ssize_t *steps
+    char **args, const Py_ssize_t *shape, const Py_ssize_t *steps, void *slot
 ) noexcept nogil:
-    cdef Span span = span_of(slot, args, shape, steps)
-    run(slot, &span, branch_of(&span, itemsize(slot)))
+    cdef Span span = span_of(<size_t>slot, args, shape, steps)
+    run(<size_t>slot, &span, False)
 
 
 cdef void rows_loop(
@@ -86,7 +156,7 @@ cdef void rows_loop(
         return
     if target.maths[slot & 1].softmax(slot >= LOG_SOFTMAX, &rows) < 0:
         with gil:
-            no_memory()
+            no_memory()  # NumPy looks for an exception after each loop
     cdef Span row = Span(
         rows.x, rows.x, rows.out, rows.x_step, rows.x_step, rows.out_step, rows.n, False
     )
@@ -94,11 +164,17 @@ cdef void rows_loop(
     declare(&target.paths[slot][<int>branch][<int>size_of(rows.n * itemsize(slot))])
 
 
-cdef int add_function(str name, str meaning, int arguments, Loop single, Loop double_) except -1:
+cdef int add_function(str name, str meaning, int arguments) except -1:
+    global power_function
     cdef int function = len(docstrings)
     docstrings[name] = f"{meaning}, element by element, within 1 ULP."
     argument_counts[function] = arguments
-    loops[2 * function], loops[2 * function + 1] = single, double_
+    if name == "power":
+        power_function = function
+        for i, dtype in enumerate(["float32", "float64"]):
+            for j, simple in enumerate(["square", "reciprocal", "sqrt", "power_of_half"]):
+                simple_powers[i][j] = find_kernel(simple, dtype)
+            simple_powers[i][COPY] = find_kernel("copy", np.dtype(dtype).itemsize)
     return 0
 
 
@@ -113,8 +189,7 @@ def make_ufunc(str name):
     cdef int arguments = 1 if by_rows else argument_counts[function]
     for slot in range(2 * function, 2 * function + 2):
         slot_numbers[slot] = <void *><size_t>slot
-        if by_rows:
-            loops[slot] = rows_loop
+        loops[slot] = rows_loop if by_rows else elementwise_loop
     return cnp.PyUFunc_FromFuncAndDataAndSignature(
         <cnp.PyUFuncGenericFunction *>&loops[2 * function], &slot_numbers[2 * function],
         &BINARY_TYPES[0] if arguments == 2 else &UNARY_TYPES[0], 2, arguments, 1,

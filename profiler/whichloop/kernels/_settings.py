@@ -58,9 +58,12 @@ def available_targets() -> list[str]:
 @cache
 def _load(name: str) -> int:
     # Import only what the CPU has: even a module's start-up code may use its target's instructions.
-    single, double = (import_module(f"._{name.lower()}_float{n}", __package__) for n in (32, 64))
+    single, double, arithmetic = (
+        import_module(f"._{name.lower()}_{part}", __package__).kernels
+        for part in ("float32", "float64", "arithmetic")
+    )
     # The baseline emulates fused multiply-add, which makes it slower than NumPy's own maths.
-    return _runtime.load_target(name, single.kernels, double.kernels, name != "baseline")
+    return _runtime.load_target(name, single, double, arithmetic, name != "baseline")
 
 
 _target = Setting(available_targets()[0], lambda name: _runtime.select_target(_load(name)))

@@ -1,0 +1,206 @@
+# Keeps freed array data for reuse, so that temporaries do not fault their pages in anew each time.
+#
+# The blocks are libc's own and have no header, so NumPy can free or resize one at any time, also
+# after the pool has gone. Large zeroed blocks are left to calloc, which keeps np.zeros lazy.
+
+from posix.mman cimport madvise
+from posix.resource cimport RUSAGE_SELF, getrusage, rusage
+from posix.stdlib cimport posix_memalign
+
+cdef extern from * nogil:
+    """
+    #ifdef __APPLE__
+    #include <malloc/malloc.h>
+    #define usable_size malloc_size
+    #define RSS_UNIT 1
+    #define ask_for_huge_pages(start, size) (void)0
+    #else
+    #include <malloc.h>
+    #define usable_size malloc_usable_size
+    #define RSS_UNIT 1024
+    #define ask_for_huge_pages(start, size) madvise(start, size, MADV_HUGEPAGE)
+    #endif
+    #define try_lock(p) (!__atomic_exchange_n(p, 1, __ATOMIC_ACQUIRE))
+    """
+    size_t usable_size(void *)
+    size_t RSS_UNIT
+    void ask_for_huge_pages(void *, size_t)
+    bint try_lock(int *)
+
+cdef enum:
+    LEAST_POOLED = 1024  # bytes; NumPy has a cache for smaller blocks
+    CLASS_BITS = 4  # 16 size classes to a doubling, so a block is at most 1/16 too large
+    CLASSES = 64 << CLASS_BITS
+    BASE_ALLOWANCE = 48 << 20  # bytes that the pool may hold, besides 1/8 of the peak memory
+    LAZY_FROM = 128 << 10  # below it, calloc too would write the zeros
+    HUGE_PAGES_FROM = 4 << 20  # as in NumPy
+
+cdef struct Link:
+    Link *next
+    Link *previous
+
+# The start of a free block. Both lists are rings, with the newest block first.
+cdef struct FreeBlock:
+    Link in_class
+    Link in_pool
+    size_t size
+
+cdef struct Pool:
+    int lock  # nobody waits for it: a thread that finds it held passes the pool by
+    bint is_open
+    size_t held, allowance
+    uint64_t reused, allocated
+    Link all
+    Link classes[CLASSES]
+
+cdef Pool pool
+
+ctypedef void *(*Malloc)(void *, size_t) noexcept nogil
+ctypedef void *(*Calloc)(void *, size_t, size_t) noexcept nogil
+ctypedef void (*Free)(void *, void *, size_t) noexcept nogil
+
+
+cdef inline size_t rounded_size(size_t size, Link **size_class) noexcept nogil:
+    cdef int shift = 63 - leading_zeros(size - 1) - CLASS_BITS
+    cdef size_t units = (size - 1) >> shift
+    size_class[0] = &pool.classes[(shift << CLASS_BITS) + units]
+    return (units + 1) << shift
+
+
+cdef inline void link(Link *ring, Link *item) noexcept nogil:
+    item.next, item.previous = ring.next, ring
+    ring.next.previous = item
+    ring.next = item
+
+
+cdef inline void unlink(Link *item) noexcept nogil:
+    item.previous.next, item.next.previous = item.next, item.previous
+
+
+cdef inline FreeBlock *remove_block(FreeBlock *block) noexcept nogil:
+    unlink(&block.in_class)
+    unlink(&block.in_pool)
+    pool.held -= block.size
+    return block
+
+
+cdef void shrink_pool(size_t limit) noexcept nogil:
+    """With the lock held. The oldest blocks go first."""
+    while pool.held > limit:
+        free(remove_block(<FreeBlock *>(pool.all.previous - 1)))
+
+
+cdef void *new_block(size_t size) noexcept nogil:
+    # glibc cannot put an aligned block in the hole that one of the same size has left, so the heap
+    # would grow without end. A plain malloc finds that hole.
+    cdef void *block = malloc(size)
+    if <uintptr_t>block % 64:
+        free(block)
+        if posix_memalign(&block, 64, size):
+            return NULL
+    if block and size >= HUGE_PAGES_FROM and traits.huge_pages:
+        ask_for_huge_pages(<char *>block + -<uintptr_t>block % 4096, size - 4096)
+    return block
+
+
+cdef inline void *take_block(size_t size) noexcept nogil:
+    """NULL if it is for NumPy to allocate."""
+    if size < LEAST_POOLED or size >> 56 or not try_lock(&pool.lock):
+        return NULL
+    cdef Link *size_class
+    cdef size_t rounded = rounded_size(size, &size_class)
+    cdef void *block
+    if likely(size_class.next != size_class):
+        block = remove_block(<FreeBlock *>size_class.next)
+        pool.reused += 1
+    else:
+        block = new_block(rounded)
+        pool.allocated += block != NULL
+        if not block:
+            shrink_pool(0)
+    atomic_write(&pool.lock, 0)
+    return block
+
+
+cdef void *pool_malloc(void *context, size_t size, void *c, void *d, void *e,
+                       Replaced *hook) noexcept nogil:
+    cdef void *block = take_block(size)
+    return block if block else (<Malloc>hook.original)(context, size)
+
+
+cdef void *pool_calloc(void *context, size_t count, size_t size, void *d, void *e,
+                       Replaced *hook) noexcept nogil:
+    cdef bint is_small = count < LAZY_FROM and size < LAZY_FROM and count * size < LAZY_FROM
+    cdef void *block = take_block(count * size) if is_small else NULL
+    if block:
+        return memset(block, 0, count * size)
+    return (<Calloc>hook.original)(context, count, size)
+
+
+cdef bint make_room(size_t size) noexcept nogil:
+    cdef rusage usage
+    getrusage(RUSAGE_SELF, &usage)
+    pool.allowance = BASE_ALLOWANCE + usage.ru_maxrss * RSS_UNIT // 8
+    if size <= pool.allowance:
+        shrink_pool(pool.allowance - size)
+    return size <= pool.allowance
+
+
+cdef void pool_free(void *context, void *block, size_t size, void *d, void *e,
+                    Replaced *hook) noexcept nogil:
+    cdef Link *size_class
+    cdef size_t rounded
+    cdef bint is_kept = False
+    if size >= LEAST_POOLED and block and not <uintptr_t>block % 64 and try_lock(&pool.lock):
+        rounded = rounded_size(size, &size_class)
+        # The block may be older than the pool, or resized since, so ask how large it is.
+        is_kept = pool.is_open and rounded <= usable_size(block) <= rounded + 8192 and (
+            likely(pool.held + rounded <= pool.allowance) or make_room(rounded))
+        if is_kept:
+            (<FreeBlock *>block).size = rounded
+            link(size_class, &(<FreeBlock *>block).in_class)
+            link(&pool.all, &(<FreeBlock *>block).in_pool)
+            pool.held += rounded
+        atomic_write(&pool.lock, 0)
+    if not is_kept:
+        (<Free>hook.original)(context, block, size)
+
+
+cdef void lock_pool() noexcept nogil:
+    while not try_lock(&pool.lock):
+        sched_yield()
+
+
+cdef void unlock_pool() noexcept nogil:
+    atomic_write(&pool.lock, 0)
+
+
+cdef int open_pool(patches) except -1:
+    if traits.libc_allocator:
+        pool.is_open = True
+        patches.replace_allocator(
+            <uintptr_t>pool_malloc, <uintptr_t>pool_calloc, 0, <uintptr_t>pool_free)
+    return 0
+
+
+cdef void close_pool() noexcept:
+    lock_pool()
+    pool.is_open = False
+    shrink_pool(0)
+    unlock_pool()
+
+
+def read_pool():
+    """Blocks reused and newly allocated since the process began, and the bytes held now."""
+    return pool.reused, pool.allocated, pool.held
+
+
+cdef void start_pool() noexcept:
+    cdef int i
+    pool.all.next = pool.all.previous = &pool.all
+    for i in range(CLASSES):
+        pool.classes[i].next = pool.classes[i].previous = &pool.classes[i]
+    pthread_atfork(lock_pool, unlock_pool, unlock_pool)
+
+
+start_pool()
