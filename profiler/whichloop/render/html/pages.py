@@ -10,38 +10,50 @@ import jinja2
 from markupsafe import Markup
 
 from whichloop.analysis.advice import advise
+from whichloop.analysis.advice.ranking import no_advice
+from whichloop.analysis.budget import doubts
 from whichloop.analysis.comparison import Difference
 from whichloop.model import text
 from whichloop.model.bulk import in_bulk
 from whichloop.model.data import Loop, Machine, Recorded
 from whichloop.model.files import FilePath, replacing
-from whichloop.render import comparison, tables
+from whichloop.render import comparison
 from whichloop.render.explanation import facts
-from whichloop.render.html import views
+from whichloop.render.html import markup, overview, predictions
+from whichloop.render.html.bounds import bounds
+from whichloop.render.html.changes import changes, largest
+from whichloop.render.html.colours import COLOURS, colour_of
+from whichloop.render.html.names import Names
+from whichloop.render.html.payload import payload
+
+_LOADER = jinja2.PackageLoader("whichloop.render.html")
 
 
+@in_bulk()
 def write(data: Recorded, path: FilePath, before: Recorded | None = None) -> None:
+    names, difference = Names(data), None if before is None else Difference(before, data)
     page = _render(
         "page.html",
         data=data,
+        names=names,
         advice=advise(data),
-        comparison=None if before is None else Difference(before, data),
-        keys=[
-            key
-            for key, least in {"region": 1, "thread": 2, "process": 2}.items()
-            if len({getattr(loop, key) for loop in data.loops} - {None}) >= least
-        ],
+        bounds=bounds(data),
+        candidates=predictions.candidates(data),
+        difference=difference,
+        payload=payload(data, names, difference),
     )
     with replacing(path) as file:
         file.write(page)
 
 
 def profile_html(data: Recorded) -> str:
-    return _render("profile.html", data=data, advice=advise(data))
+    return _render("profile.html", data=data, names=Names(data), advice=advise(data))
 
 
 def comparison_html(difference: Difference) -> str:
-    return _render("comparison.html", comparison=difference)
+    names = Names(difference.before), Names(difference.after)
+    rows = {by: changes(difference, by, *names) for by in ("line", "op", "loop")}
+    return _render("comparison.html", difference=difference, changes=rows)
 
 
 def report_html(loops: Sequence[Loop], name: str, machine: Machine | None) -> str:
@@ -63,7 +75,7 @@ def _render(template: str, **values: Any) -> str:
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("whichloop.render.html"),
+        loader=_LOADER,
         autoescape=True,
         finalize=_visible,
         undefined=jinja2.StrictUndefined,
@@ -71,9 +83,19 @@ def _templates() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(
-        views=views, tables=tables, text=text, comparison_totals=comparison.totals
+        COLOURS=COLOURS,
+        asset=lambda name: Markup(_LOADER.get_source(environment, name)[0]),
+        colour_of=colour_of,
+        comparison_totals=comparison.totals,
+        doubts=doubts,
+        largest=largest,
+        no_advice=no_advice,
+        overview=overview,
+        text=text,
     )
-    environment.filters["ms"] = text.milliseconds
+    environment.filters.update(
+        ms=text.milliseconds, count="{:,}".format, code=markup.highlighted, prose=markup.prose
+    )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     return environment
 
