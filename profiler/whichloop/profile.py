@@ -100,7 +100,7 @@ class Profile:
     def fusion(self, cores: int | None = None) -> pd.DataFrame:
         """Predicted times for fusing chains of ops, and for running independent ones on `cores`
         threads: by default, as many as the recording machine had."""
-        return analysis.fusion.fusion_frame(self.data, cores)
+        return render.fusion.fusion_frame(self.data, cores)
 
     @paused()
     def export(self, path: FilePath, by: str | Sequence[str] = "op") -> None:

@@ -130,7 +130,7 @@ def test_small_calls_are_totalled_by_line():
     tiny = operand(3)
     loops = [row(op, tiny, tiny, calls=1000, ms=0.3, loop_ms=0.01) for op in ("add", "multiply")]
     advice = only_advice(*loops)
-    assert (advice.cause, advice.saving_ms) == ("small-calls", pytest.approx(0.58))
+    assert (advice.cause, advice.saving_ms) == ("small-calls", pytest.approx(0.552))
 
 
 @pytest.mark.parametrize(("ran", "causes"), [("simd256", ["blas-kernel"]), ("simd512", [])])
@@ -188,6 +188,12 @@ def test_a_profile_of_format_version_1_gives_its_advice_and_fusion():
     assert profile.data.machine.rates.dispatch_ns == 206.71875
     assert profile.loops[0].rates.trials["contiguous"].setup_ns == 103014
     assert set(profile.fusion().backend) >= {"numba", "numexpr"}
+
+
+def test_advice_says_when_accelerate_alone_removes_the_cost():
+    shares = {"ones": 0.1, "exact_kernels": 0.2}
+    advice = only_advice(tried("add.reduce", POINTS, kind="reduction", shares=shares))
+    assert "accelerate(exact=True) alone saves 0.800 ms of it" in advice.message
 
 
 def test_printing_ends_with_the_largest_savings():

@@ -5,7 +5,7 @@ import pytest
 
 import whichloop
 from plain_data import operand, profile_of, row
-from whichloop.analysis.fusion.costs import classify
+from whichloop.analysis.predictions.costs import classify
 from whichloop.model.rates import CallRates
 
 N = 1_000_000

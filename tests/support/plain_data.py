@@ -52,7 +52,7 @@ def row(op, *inputs, out=None, line=1, calls=1, ms=1.0, **fields):
 
 def machine(rates=RATES):
     blas = [{"internal_api": "openblas", "num_threads": 2}]
-    return Machine("3.11", "2.4", "0.1", "Linux", "x86_64", 2, "X86_V4", blas, rates)
+    return Machine("3.11", "2.4", "0.1", "Linux", "x86_64", 2, "X86_V4", blas, rates=rates)
 
 
 def profile_of(loops, flow=(), rates=RATES, idle_ms=0.0):

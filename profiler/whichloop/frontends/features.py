@@ -143,7 +143,7 @@ def _lapack_library() -> str | None:
 
 def _abilities() -> Iterator[Feature]:
     problems = {
-        "trace": _problem(lambda: trace(ring_size=1)),
+        "trace": _problem(lambda: trace(ring_size=1, sample=False)),
         "symbols": None if library_at(id(np.ndarray)) else "NumPy's library is no ELF file",
         "observe": _problem(_try_observing),
         "replay": _observer.UNSUPPORTED or _problem(lambda: interpreter.call(_try_observing)),

@@ -28,6 +28,7 @@ class Op:
     sorts: bool = False
     searches: bool = False  # its first operand is sorted
     selects: str | None = None  # it gives the place of what this ufunc's reduction would
+    orders: bool = False  # it compares its operands, and does no arithmetic
     indices: int | None = None  # the input that holds indices
     converted: slice | None = None  # the inputs that it casts to the result's dtype on the way
     holds_gil: bool = False
@@ -76,6 +77,7 @@ _TRAITS: list[tuple[str, dict[str, Any]]] = [
     ("concatenate", {"joins": True}),
     ("asarray asanyarray", {"may_view": True}),
     ("sort argsort", {"sorts": True, "code": ("np.{name}(a{options})",)}),
+    (f"{_COMPARISONS} sort argsort searchsorted lexsort unique", {"orders": True}),
     ("argmax", {"selects": "maximum"}),
     ("argmin", {"selects": "minimum"}),
     ("argmax argmin", {"code": ("np.{name}(a{options})",)}),

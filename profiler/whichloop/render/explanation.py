@@ -38,10 +38,11 @@ def explanation(
         title += f", {len(shown)} not shown before"
     if machine:
         title += f" ({describe_machine(machine)})"
-    return "\n\n".join([printable(title), *map(_section, shown)])
+    sees_blas = not machine or machine.sees_blas
+    return "\n\n".join([printable(title), *(_section(loop, sees_blas) for loop in shown)])
 
 
-def facts(loop: Loop) -> dict[str, str]:
+def facts(loop: Loop, sees_blas: bool = True) -> dict[str, str]:
     """What the report says about a loop, by label."""
     found = {
         "signature": loop.signature,
@@ -57,15 +58,17 @@ def facts(loop: Loop) -> dict[str, str]:
         "size path": _size(loop),
         "target": _target(loop),
         "symbol": loop.symbol,
-        "BLAS": _blas(loop),
+        "BLAS": _blas(loop)
+        if loop.blas or sees_blas
+        else "unknown: its calls cannot be watched here",
         "ran": _ran(loop),
-        "meaning": _meaning(loop),
+        "meaning": _meaning(loop, sees_blas),
         "errors": loop.errors and f"{_count(loop.errors, 'call')} raised",
     }
     return {label: text for label, text in found.items() if text}
 
 
-def _section(loop: Loop) -> str:
+def _section(loop: Loop, sees_blas: bool) -> str:
     heading = f"{loop.op} at {place(loop.file, loop.line)}"
     if loop.calls > 1:
         heading += f", {loop.calls:,} calls"
@@ -73,7 +76,7 @@ def _section(loop: Loop) -> str:
         heading += f":  {' '.join(code.split())}"
     heading = printable(heading)
     lines = [heading if len(heading) <= WIDTH else heading[: WIDTH - 3] + "..."]
-    for label, text in facts(loop).items():
+    for label, text in facts(loop, sees_blas).items():
         first = f"  {label:{_LABEL}}"
         lines += textwrap.wrap(
             printable(text),
@@ -139,7 +142,7 @@ def _ran(loop: Loop) -> str:
     return f"{loop.ran}{via} ({_EVIDENCE[loop.evidence]})"
 
 
-def _meaning(loop: Loop) -> str | None:
+def _meaning(loop: Loop, sees_blas: bool) -> str | None:
     if not loop.ran:
         return None
     if loop.ran == "object":
@@ -158,7 +161,7 @@ def _meaning(loop: Loop) -> str | None:
         sentence = f"It {how}."
     else:
         sentence = f"Compiled for {loop.target}, {'but' if loop.ran == 'scalar' else 'and'} {how}."
-    if not loop.blas and loop.about.product:
+    if sees_blas and not loop.blas and loop.about.product:
         sentence += " It used NumPy's own loop and not BLAS."
     if "object" in (loop.cast or ""):
         sentence += " Converting each element to or from a Python object costs far more than that."

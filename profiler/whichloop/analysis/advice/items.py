@@ -7,6 +7,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
 from whichloop.model.data import Loop
+from whichloop.model.places import Site
 from whichloop.model.samples import Sample
 from whichloop.model.text import WIDTH, milliseconds, place, printable
 
@@ -23,15 +24,21 @@ class Advice:
     line: int | None
     message: str  # the evidence, and why the faster way was not taken
     fix: str  # a paragraph, then any code, indented; empty if no fix is known
-    saving_ms: float
+    saving_ms: float  # on this line
     changes_bits: bool  # whether results may differ, if only in the last digit
     source: str | None = None  # the text of the expression, or else of the line
     code: str = ""  # the code in `fix`
     about_machine: bool = False  # the change is to the installation, and not to the program
+    elsewhere_ms: float = 0.0  # what the same change saves on other lines
+
+    @property
+    def total_saving_ms(self) -> float:
+        return self.saving_ms + self.elsewhere_ms
 
     def __str__(self) -> str:
         bits = "results may change" if self.changes_bits else "same results"
-        gain = f"saves about {milliseconds(self.saving_ms)} ms, {bits}"
+        here = f" ({milliseconds(self.saving_ms)} here)" if self.elsewhere_ms else ""
+        gain = f"saves about {milliseconds(self.total_saving_ms)} ms{here}, {bits}"
         heading = f"{place(self.file, self.line)} {self.op} [{self.cause}]: "
         heading += gain if self.fix else "no fix is known"
         words, *code = self.fix.split("\n")
@@ -58,13 +65,13 @@ class Finding:
     remedy: (
         Hashable  # Findings of one cause with the same remedy and line make one piece of advice.
     )
-    where: Part
+    site: Site
+    op: str
     savings: Sequence[tuple[Part, float]]
     message: str
     how: str  # empty if no fix is known
     code: str = ""
     changes_bits: bool = True
-    op: str | None = None  # if not that of `where`
     replaces: bool = False  # its parts are gone after it, so nothing else is said of them
     separate: bool = False  # what it saves is still there to save after other changes
     everywhere: bool = False  # one change mends all lines

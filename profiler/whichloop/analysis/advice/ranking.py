@@ -9,14 +9,17 @@ from operator import attrgetter
 from whichloop.analysis.advice.arbiter import granted
 from whichloop.analysis.advice.causes import CAUSES
 from whichloop.analysis.advice.items import Advice, Finding, wrapped
-from whichloop.analysis.advice.run import Run, is_direct
-from whichloop.analysis.advice.tried import best_remedy
+from whichloop.analysis.advice.places import own_ms
+from whichloop.analysis.advice.run import Run
+from whichloop.analysis.advice.tried import acceleration, best_remedy
 from whichloop.model.bulk import in_bulk
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import totals
 from whichloop.model.text import milliseconds, place
 
 SHOWN = 3
+_BLAS_DTYPES = "float32", "float64", "complex64", "complex128"
+_MOST_OF_WORK = 0.4  # A cost without a fix comes first only if it is this much of all.
 
 
 @in_bulk()
@@ -25,53 +28,56 @@ def advise(data: Recorded) -> list[Advice]:
     run = Run(data)
     by_line: dict[tuple[str, object, object], list[Finding]] = {}
     for cause, each in granted(_claims(run)):
-        line = None if each.everywhere else (each.where.file, each.where.line)
+        line = None if each.everywhere else (each.site.file, each.site.line)
         by_line.setdefault((cause, each.remedy, line), []).append(each)
-    worthwhile = [
-        (cause, findings)
-        for (cause, *_), findings in by_line.items()
-        if sum(each.saving_ms for each in findings) > run.least_ms
-    ]
-    items = [_total(*each) for each in worthwhile]
-    return sorted(items, key=lambda each: (each.about_machine, -each.saving_ms))
+    ranked = []
+    for (cause, *_), findings in by_line.items():
+        if (ms := sum(each.saving_ms for each in findings)) > run.least_ms:
+            item = _total(cause, findings)
+            is_minor = not item.fix and ms < _MOST_OF_WORK * run.work_ms
+            ranked.append(((item.about_machine, is_minor, -ms), item))
+    return [item for _, item in sorted(ranked, key=lambda pair: pair[0])]
 
 
 def _claims(run: Run) -> Iterator[tuple[str, Finding]]:
-    tried = [found for loop in run.rows if (found := best_remedy(loop, run.rates))]
+    # Where calls of BLAS cannot be watched, nothing tells a product's loops apart.
+    rows = [each for each in run.rows if run.data.machine.sees_blas or not _may_use_blas(each)]
+    tried = [found for loop in rows if (found := best_remedy(loop, run.rates))]
     for cause in CAUSES:
         findings = [finding for rule in cause.rules for finding in rule(run)]
         findings += [finding for name, finding in tried if name == cause.name]
         yield from ((cause.name, finding) for finding in findings)
 
 
+def _may_use_blas(loop: Loop) -> bool:
+    about, dtype = loop.about, "".join(loop.dtypes.outputs)
+    return about.product and not about.subscripts and dtype in _BLAS_DTYPES
+
+
 def _total(cause: str, findings: list[Finding]) -> Advice:
     main = max(findings, key=attrgetter("saving_ms"))
-    where, message = main.where, main.message
-    if not is_direct(where) and not main.op:
-        inside = where.library_site
-        message += (
-            f" The call is in {where.call or 'a library'}, at {place(inside.file, inside.line)}."
-        )
-    lines = {(each.where.file, each.where.line) for each in findings}
-    sites = {each.where.site for each in findings}
-    if len(lines) > 1:
-        message += f" The saving is for all {len(lines)} lines that do so."
-    elif len(sites) > 1:
-        message += f" The saving is for all {len(sites)} such calls in this line."
-    site = where.site
-    code = textwrap.indent(main.code, "    ")
+    site, message = main.site, main.message
+    if (lines := len({(each.site.file, each.site.line) for each in findings})) > 1:
+        message += f" The saving is for all {lines} lines that do so."
+    elif (sites := len({each.site for each in findings})) > 1:
+        message += f" The saving is for all {sites} such calls in this line."
+    savings = [pair for each in findings for pair in each.savings if main.how]
+    here = [(part.file, part.line) == (site.file, site.line) for part, _ in savings]
+    if "accelerate" not in main.code:
+        message += acceleration(savings)
     return Advice(
         cause,
-        main.op or (where.op if isinstance(where, Loop) else where.call or "Python"),
+        main.op,
         site.file,
         site.line,
         message,
-        "\n".join(filter(None, [main.how, code])),
-        sum(each.saving_ms for each in findings) if main.how else 0.0,
+        "\n".join(filter(None, [main.how, textwrap.indent(main.code, "    ")])),
+        sum(ms for is_here, (_, ms) in zip(here, savings, strict=True) if is_here),
         any(each.changes_bits for each in findings),
         site.expression or site.source,
         main.code,
         main.about_machine,
+        sum(ms for is_here, (_, ms) in zip(here, savings, strict=True) if not is_here),
     )
 
 
@@ -94,7 +100,9 @@ def no_advice(data: Recorded) -> str:
     if lines and lines[0].total_ms > data.unattributed_ms:
         first = lines[0]
         text += f" The costliest line is {place(first.key['file'], first.key['line'])}"
-        return f"{text}, with {milliseconds(first.total_ms)} ms."
+        text += f", with {milliseconds(first.total_ms)} ms"
+        main = max(first.loops + first.samples, key=own_ms)
+        return f"{text}, which calls {main.call}." if main.call else f"{text}."
     if data.unattributed_ms:
         text += f" {milliseconds(data.unattributed_ms)} ms went to code that was not seen."
     return text

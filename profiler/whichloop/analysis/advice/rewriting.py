@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from whichloop.model.calls import Call
 from whichloop.model.data import Loop, Operand
+from whichloop.model.limits import LARGE_LOOP, LARGE_PRODUCT
 from whichloop.model.rates import Keeps, Rewrite
 from whichloop.model.shapes import inner_axes, is_c_contiguous, is_dense, short_run, size_of
 
@@ -88,3 +89,18 @@ def multiply(call: Call) -> Rewrite | None:
         assumes += ", and that the product neither overflows nor underflows"
         return Rewrite(f"1 / ({code})", assumes=assumes)
     return Rewrite(code, "bits" if kind in "iu" else "values", assumes=assumes)
+
+
+EXACT_KERNELS = (
+    "Run the program on whichloop's kernels, as `whichloop run --accelerate --exact` does."
+)
+
+
+def exact_kernels(call: Call) -> Rewrite | None:
+    """Not where NumPy has a long contiguous loop already, or BLAS."""
+    loop = call.loop
+    is_plain = call.is_elementwise and not loop.cast and (loop.inner or 0) >= LARGE_LOOP
+    is_plain = is_plain and not loop.buffered and not short_run(list(call.arrays.values()))
+    if (is_plain and "simd" in (loop.ran or "")) or min(loop.mnk, default=0) >= LARGE_PRODUCT:
+        return None
+    return Rewrite(call.code, "bits", within="whichloop.accelerate(exact=True)")

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
-from whichloop.analysis.advice.items import Part
+from collections.abc import Iterator
+from functools import cached_property
+
+from whichloop.analysis.advice.links import Links
+from whichloop.analysis.advice.places import Place, Share, ms_of, own_ms
+from whichloop.model.contexts import Context, span_of
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import joined
+from whichloop.model.places import Frame, Site
 from whichloop.model.worth import least_saving_ms
+
+_LEAST_PART = 0.1  # of the least saving, for a place to be looked at: its fix may reach further
 
 
 class Run:
@@ -15,25 +23,83 @@ class Run:
         self.data = data
         self.rates = data.machine.rates
         self.least_ms = least_saving_ms(data)
+        keys = list(map(_identity, data.loops))
         alike: dict[object, list[Loop]] = {}
-        for loop in data.loops:
-            alike.setdefault(_identity(loop), []).append(loop)
+        for key, loop in zip(keys, data.loops, strict=True):
+            alike.setdefault(key, []).append(loop)
         merged = {key: joined(each).merged() for key, each in alike.items()}
+        self.row_of = [merged[key] for key in keys]  # by the number in `data.loops`
         self.rows = [each for each in merged.values() if each.self_ms and not each.errors]
+        self.shares = list(self._shares())
+        self.work_ms = ms_of(self.shares)
+        self._contexts = {each.span: each for each in data.contexts}
+
+    @cached_property
+    def links(self) -> Links:
+        return Links(self.data, self.row_of)
+
+    @cached_property
+    def places(self) -> dict[Site, Place]:
+        """Those that took time enough to matter."""
+        found: dict[Site, Place] = {}
+        for share in self.shares:
+            depths = {f.site: i for i, f in enumerate(share.stack) if f.owner == "user"}
+            for site, depth in depths.items():
+                if site not in found:
+                    found[site] = Place(site, self.context_of(site))
+                found[site].add(share, depth)
+        return {site: each for site, each in found.items() if each.ms > _LEAST_PART * self.least_ms}
+
+    def context_of(self, site: Site) -> Context:
+        span = span_of(site)
+        return self._contexts.get(span) or Context(span)
+
+    def shares_of(self, *rows: Loop) -> list[Share]:
+        wanted = set(map(id, rows))
+        return [each for each in self.shares if id(each.part) in wanted]
+
+    def shares_in_loop(self, place: Place) -> list[Share]:
+        """All that ran in the innermost loop around a place."""
+        if not place.context.loops:
+            return place.shares
+        first, last = place.context.loops[0]
+
+        def is_inside(site: Site) -> bool:
+            return site.file == place.site.file and first <= (site.line or 0) <= last
+
+        return [each for each in self.shares if any(is_inside(f.site) for f in each.stack)]
+
+    def loop_around(self, place: Place) -> Context | None:
+        """That of the nearest place in a loop, among this one and its callers."""
+        share = max(place.shares, key=lambda each: each.ms)
+        sites = [frame.site for frame in share.stack]
+        contexts = map(self.context_of, reversed(sites[: sites.index(place.site) + 1]))
+        return next((each for each in contexts if each.loops), None)
+
+    def _shares(self) -> Iterator[Share]:
+        """All work, without waiting and without the tracer's own. Ops come by first call."""
+        by_row: dict[int, list[Share]] = {}
+        for sample in self.data.samples:
+            if sample.loop is not None:
+                row = self.row_of[sample.loop]
+                ms = sample.ms * own_ms(row) / row.self_ms if row.self_ms else 0.0
+                by_row.setdefault(id(row), []).append(Share(row, ms, sample.stack))
+            elif sample.kind in ("native", "python") and sample.library != "whichloop":
+                yield Share(sample, sample.ms, sample.stack)
+        for row in self.rows:
+            yield from by_row.get(id(row)) or [_without_stack(row)]
+
+
+def _without_stack(row: Loop) -> Share:
+    stack = [Frame(row.site, row.function or "")]
+    if row.library_site != row.site:
+        stack.append(
+            Frame(row.library_site, row.call or row.library_site.function or "", "library")
+        )
+    return Share(row, own_ms(row), tuple(stack))
 
 
 def _identity(loop: Loop) -> object:
     how = loop.op, loop.dtypes, loop.layouts, loop.cast, loop.overlap, loop.detail, loop.blas
     size = (loop.elements // loop.calls).bit_length()
     return loop.site, loop.library_site, loop.call, how, size, bool(loop.errors)
-
-
-def own_ms(part: Part) -> float:
-    """Its time, less what other processes took of it."""
-    ms = part.self_ms if isinstance(part, Loop) else part.ms
-    return max(ms - part.descheduled_ms, 0.0)
-
-
-def is_direct(part: Part) -> bool:
-    """Whether the user's line made it, by itself or through NumPy, and so can change it."""
-    return part.library_site == part.site

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from whichloop.analysis.advice.cause import Remedy
 from whichloop.analysis.advice.causes import CAUSES
-from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.run import is_direct, own_ms
+from whichloop.analysis.advice.items import Finding, Part
+from whichloop.analysis.advice.places import is_direct, own_ms
 from whichloop.analysis.advice.words import duration
 from whichloop.analysis.memory import fault_ms, hidden_bytes
 from whichloop.model.calls import Call
@@ -15,10 +16,13 @@ from whichloop.model.data import Loop
 from whichloop.model.limits import SMALL_CALL
 from whichloop.model.rates import MachineRates, Rewrite, Trial
 from whichloop.model.shapes import inputs_of, outputs_of, size_of
+from whichloop.model.text import milliseconds
 
 _NEARLY_AS_GOOD = 0.7  # An earlier remedy is preferred if it saves this share of the most.
 _SLACK = 1.3  # how much slower than its best replay a program's call usually is
 _UNLIKE = 3  # A replay this much slower than the recorded calls was of something else.
+_TELLING_SHARE = 0.5
+_ACCELERATIONS = {"exact_kernels": "accelerate(exact=True)", "accelerate": "accelerate()"}
 _REMEDIES = [(cause.name, remedy) for cause in CAUSES for remedy in cause.remedies]
 
 
@@ -82,11 +86,15 @@ def _finding(loop: Loop, success: _Success, rates: MachineRates) -> Finding:
     if not success.on_the_spot and hidden_bytes(loop) > 0:  # A copy's page faults go with it.
         faults = fault_ms(loop, rates) * hidden_bytes(loop) * loop.calls / loop.bytes_allocated
         saving = min(saving + faults, max(saving, 0.9 * own_ms(loop)))
+    last = (loop.call or "").rpartition(".")[2].strip("_")
+    is_wrapped = not is_direct(loop) or (last not in loop.op and last not in loop.rates.code)
     gain = loop.rates.replay_ns / max(success.after_ns, 1)
     message = (
         f"{success.why} A call takes {duration(loop.self_ms * 1e6 / loop.calls)}, and in a replay "
         f"the fix was {gain:.{gain < 10:d}f} times as fast."
     )
+    if is_wrapped:
+        message += f" The call is inside {loop.call or 'a library'}."
     how = [success.remedy.how]
     if not success.on_the_spot:
         how += ["Do that once, where the data is made, and not at each call."]
@@ -96,13 +104,29 @@ def _finding(loop: Loop, success: _Success, rates: MachineRates) -> Finding:
         how += [f"For {loop.rates.code}, that is:"]
     return Finding(
         success.remedy.name,
-        loop,
+        loop.site,
+        loop.op,
         [(loop, saving)],
         message,
         " ".join(how),
         printed(rewrite),
         changes_bits=rewrite.keeps != "bits",
     )
+
+
+def acceleration(savings: Sequence[tuple[Part, float]]) -> str:
+    """A sentence, if accelerate() alone was measured to remove much of the same cost."""
+    for name, how in _ACCELERATIONS.items():
+        rows = {id(part): part for part, _ in savings if isinstance(part, Loop)}.values()
+        ms = sum(
+            max(saving_ms(row, row.rates.trials[name].call_ns), 0)
+            for row in rows
+            if name in row.rates.trials and row.rates.replay_ns
+        )
+        if ms > _TELLING_SHARE * (whole := sum(each for _, each in savings)) > 0:
+            ms = min(ms, whole)
+            return f" In a replay, {how} alone saves {milliseconds(ms)} ms of it."
+    return ""
 
 
 def printed(rewrite: Rewrite) -> str:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from whichloop.analysis.fusion.costs import Rates, cost_of
+from whichloop.analysis.predictions.costs import Rates, cost_of
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import group
 

@@ -6,7 +6,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from whichloop.analysis.fusion import fusion_frame
+from whichloop.analysis.fusion import fusion_rows
 from whichloop.model.data import Recorded
 
 
@@ -14,6 +14,6 @@ def candidates(data: Recorded) -> list[list[dict[str, Any]]]:
     """The one with the most to gain comes first, and so does its best backend."""
     if not data.machine.rates:
         return []
-    rows: list[Any] = fusion_frame(data, None).to_dict("records")
+    rows = fusion_rows(data, None)
     same = itemgetter("kind", "ops", "file", "lines", "now_ms")
     return [list(backends) for _, backends in groupby(rows, same)]

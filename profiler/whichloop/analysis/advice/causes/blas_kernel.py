@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from whichloop.analysis.advice.cause import Cause
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.run import Run, own_ms
+from whichloop.analysis.advice.places import own_ms
+from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop, Machine
 from whichloop.model.limits import LARGE_PRODUCT
 
@@ -50,7 +51,8 @@ def _narrow_kernels(run: Run) -> Iterator[Finding]:
         how = _fix(loop, run.data.machine, widest)
         yield Finding(
             how,
-            loop,
+            loop.site,
+            loop.op,
             [(loop, _KERNEL_SHARE * kernel_ms * (1 - 1 / gain))],
             f"{loop.blas} ran as {ran} in {loop.via} at {loop.gflops or 0:.3g} GFLOP/s, but this "
             f"CPU has {widest}, on which the same arithmetic runs {gain:.1f} times as fast.",

@@ -5,8 +5,8 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import DTypeLike
 
-from whichloop.analysis.advice.cause import Cause, remedy
-from whichloop.analysis.advice.rewriting import keeps
+from whichloop.analysis.advice.cause import Cause, Remedy, remedy
+from whichloop.analysis.advice.rewriting import EXACT_KERNELS, exact_kernels, keeps
 from whichloop.analysis.advice.words import copied
 from whichloop.model.calls import Call
 from whichloop.model.data import Loop
@@ -99,4 +99,9 @@ def native(call: Call) -> Rewrite | None:
     return Rewrite(call.code, promise, "\n".join(setup)) if setup else None
 
 
-CAUSE = Cause("cast", remedies=[count, python_scalar, keys, native])
+def _casts(loop: Loop) -> str | None:
+    return _conversion(loop) if loop.cast else None
+
+
+_KERNELS = Remedy("exact_kernels", exact_kernels, _casts, EXACT_KERNELS)
+CAUSE = Cause("cast", remedies=[count, python_scalar, keys, native, _KERNELS])

@@ -26,6 +26,11 @@ def _broadcast(loop: Loop) -> str:
     )
 
 
+def _buffered(loop: Loop) -> str | None:
+    why = f"NumPy copies its operands through buffers, because {odd_operand(loop)}."
+    return why if loop.buffered and not loop.cast else None
+
+
 @remedy(_broadcast, "Pass a full array of the loop's dtype in its place.", 2)
 def filled(call: Call) -> Rewrite | None:
     shape = call.outputs[0].shape
@@ -48,5 +53,6 @@ CAUSE = Cause(
         Remedy("apart", rewriting.apart, _overlaps, rewriting.APART, on_the_spot=False),
         Remedy("contiguous", rewriting.contiguous, _strides, "Make it contiguous."),
         filled,
+        Remedy("exact_kernels", rewriting.exact_kernels, _buffered, rewriting.EXACT_KERNELS),
     ],
 )

@@ -75,6 +75,10 @@ def _refused_layout(loop: Loop) -> str | None:
     return f"NumPy's own loop ran, because {odd_operand(loop)}, which BLAS cannot take."
 
 
+def _no_float_product(loop: Loop) -> str | None:
+    return _no_routine(loop) if loop.about.product and "int" in loop.operands[-1].dtype else None
+
+
 CAUSE = Cause(
     "no-blas",
     remedies=[
@@ -83,5 +87,8 @@ CAUSE = Cause(
         optimize,
         Remedy("tensordot", rewriting.tensordot, _no_single_product, "Use np.tensordot."),
         Remedy("contiguous", rewriting.contiguous, _refused_layout, "Make it contiguous."),
+        Remedy(
+            "exact_kernels", rewriting.exact_kernels, _no_float_product, rewriting.EXACT_KERNELS
+        ),
     ],
 )

@@ -7,7 +7,8 @@ from collections.abc import Iterator
 
 from whichloop.analysis.advice.cause import Cause
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.run import Run, is_direct
+from whichloop.analysis.advice.places import is_direct
+from whichloop.analysis.advice.run import Run
 from whichloop.analysis.advice.words import amount
 from whichloop.analysis.memory import HUGE_ARRAY, allocated, fault_ms
 from whichloop.model.shapes import inputs_of
@@ -39,7 +40,9 @@ def _faults(run: Run) -> Iterator[Finding]:
             f"{saving / loop.self_ms:.0%} of its time."
         )
         savings = [(loop, saving)]
-        yield Finding("reuse", loop, savings, message, how, changes_bits=False, separate=True)
+        yield Finding(
+            "reuse", loop.site, loop.op, savings, message, how, changes_bits=False, separate=True
+        )
 
 
 CAUSE = Cause("page-faults", [_faults])

@@ -196,5 +196,8 @@ CAUSE = Cause(
         Remedy("tensordot", rewriting.tensordot, _small_products, "Make them one product."),
         *(einsum, ones, fold, running, compare_columns, each_column, long_inside),
         Remedy("contiguous", rewriting.contiguous, _gaps_between_runs, "Make it contiguous."),
+        Remedy(
+            "exact_kernels", rewriting.exact_kernels, _gaps_between_runs, rewriting.EXACT_KERNELS
+        ),
     ],
 )

@@ -5,57 +5,51 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from whichloop.analysis.advice.cause import Cause
+from whichloop.analysis.advice.interpreted import MANY_CALLS, overhead_ms, user_loops
 from whichloop.analysis.advice.items import Finding
+from whichloop.analysis.advice.recipes import Recipe
 from whichloop.analysis.advice.rewriting import rounds
-from whichloop.analysis.advice.run import Run, is_direct, own_ms
+from whichloop.analysis.advice.run import Run
 from whichloop.analysis.advice.words import duration
 from whichloop.model.data import Loop
 from whichloop.model.grouping import joined
-from whichloop.model.limits import SMALL_CALL
-from whichloop.model.rates import MachineRates
-from whichloop.model.shapes import outputs_of, size_of
 
-MANY_CALLS = 100  # from one place
-_MOST_DISPATCHES = 60  # A call that takes longer than so many of the simplest is not a small one.
-
-
-def overhead_ms(loop: Loop, rates: MachineRates) -> float:
-    """The fixed cost of a row's calls, if they are small and it is most of their time."""
-    ms = own_ms(loop)
-    if loop.kind == "overflow" or loop.elements > SMALL_CALL * loop.calls:
-        return 0.0
-    if not 0 < ms * 1e6 < _MOST_DISPATCHES * rates.dispatch_ns * loop.calls:
-        return 0.0
-    work_ms = loop.loop_ms or 0.0
-    if loop.loop_ms is None:
-        size = max([loop.elements, *(size_of(each) * loop.calls for each in outputs_of(loop))])
-        work_ms = (size + loop.flops / 8) * rates.scalar_ns_per_element / 1e6
-    return ms - work_ms if work_ms < 0.4 * ms else 0.0
+stacked = Recipe(
+    name="stacked",
+    how="Stack the operands along a new axis, and make one call in place of the Python loop. Where "
+    "each step needs the last, use the math module or compile the loop with numba.",
+    before="[np.sqrt(np.sum(row * row)) for row in rows]",
+    after="""
+        a = np.asarray(rows)
+        np.sqrt(np.sum(a * a, axis=1))
+    """,
+    left=0.08,
+)
 
 
 def _small_calls(run: Run) -> Iterator[Finding]:
-    by_site: dict[object, list[Loop]] = {}
-    for loop in run.rows:
-        if is_direct(loop) and overhead_ms(loop, run.rates):
-            by_site.setdefault((loop.site, loop.op), []).append(loop)
-    for loops in by_site.values():
-        whole = joined(loops).merged()
-        if whole.calls < MANY_CALLS:
+    for loop in user_loops(run):
+        by_site: dict[object, list[Loop]] = {}
+        for row in loop.rows:
+            by_site.setdefault((row.site, row.op), []).append(row)
+        many = [each for each in by_site.values() if sum(row.calls for row in each) >= MANY_CALLS]
+        if not many or loop.caller:
             continue
-        savings = [(each, overhead_ms(each, run.rates)) for each in loops]
-        share = sum(ms for _, ms in savings) / whole.self_ms
-        yield Finding(
-            "batch",
-            loops[0],
-            savings,
-            f"{whole.calls:,} calls of size {max(whole.elements // whole.calls, 1):,} take "
-            f"{duration(whole.self_ms * 1e6 / whole.calls)} each, and {share:.0%} of that is the "
-            f"fixed cost of a call: parsing, choosing a loop and allocating.",
-            "Stack the operands along a new axis, and make one call in place of the Python loop. "
-            "Where each step needs the last, use the math module or compile the loop.",
-            changes_bits=rounds(whole) or whole.about.draws,
-            replaces=True,
+        rows = max(many, key=lambda each: sum(row.self_ms for row in each))
+        main = joined(rows).merged()
+        share = sum(overhead_ms(row, run.rates) for row in rows) / main.self_ms
+        finding = stacked.finding(main.site, main.op, "", loop.shares)
+        finding.message = (
+            f"{main.calls:,} calls of size {max(main.elements // main.calls, 1):,} take "
+            f"{duration(main.self_ms * 1e6 / main.calls)} each, and {share:.0%} of that is the "
+            f"fixed cost of a call: parsing, choosing a loop and allocating."
         )
+        if len(loop.shares) > len(rows):
+            finding.message += (
+                " The saving includes the other small calls and statements around it."
+            )
+        finding.changes_bits = any(rounds(row) or row.about.draws for row in loop.rows)
+        yield finding
 
 
-CAUSE = Cause("small-calls", [_small_calls])
+CAUSE = Cause("small-calls", [_small_calls, stacked])

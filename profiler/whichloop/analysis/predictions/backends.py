@@ -7,11 +7,10 @@ recording machine. `benchmarks/fusion.py --fitted` has the chains that they were
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
-from whichloop.analysis.fusion.chains import Chain
-from whichloop.analysis.fusion.costs import Cost, Rates
+from whichloop.analysis.predictions.chains import Chain
+from whichloop.analysis.predictions.costs import Cost, Costs, Rates
 from whichloop.model.shapes import BLOCK_ELEMENTS, bytes_of, inputs_of, is_dense, outputs_of
 
 USUAL_EXCESS = 1.3  # A recorded time may exceed the model's by this much and still be believed.
@@ -40,7 +39,7 @@ class Prediction(NamedTuple):
 
 
 class ChainModel:
-    def __init__(self, chain: Chain, costs: Sequence[Cost], rates: Rates) -> None:
+    def __init__(self, chain: Chain, costs: Costs, rates: Rates) -> None:
         self.chain, self.rates = chain, rates
         self.costs = [costs[link.row] for link in chain]
         self.elements = max(cost.elements for cost in self.costs)

@@ -57,6 +57,17 @@ class Cost:
         return 0.75 * (self.moved + (0 if self.loop.overlap else self.written))
 
 
+class Costs(dict[int, Cost]):
+    """By row, each worked out when it is first needed."""
+
+    def __init__(self, loops: list[Loop], rates: Rates) -> None:
+        self._loops, self._rates = loops, rates
+
+    def __missing__(self, row: int) -> Cost:
+        self[row] = cost_of(self._loops[row], self._rates)
+        return self[row]
+
+
 def classify(loop: Loop) -> Class:
     arrays = [each for each in loop.operands if each.is_array]
     if loop.errors or loop.ran == "object" or not arrays or not outputs_of(loop):

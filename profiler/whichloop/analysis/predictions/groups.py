@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from whichloop.analysis.flow import Step
-from whichloop.analysis.fusion.costs import Cost
-from whichloop.analysis.fusion.dependencies import LONGEST, Node, dependencies
+from whichloop.analysis.predictions.costs import Costs
+from whichloop.analysis.predictions.dependencies import LONGEST, Node, dependencies
 
 Groups = tuple[tuple[int, ...], ...]  # the rows of each group, in order
 
 _MOST_WORK = 400_000  # steps visited in the search; the stretches are shortened to fit
 
 
-def find_groups(steps: Sequence[Step], costs: Sequence[Cost], least_ns: float) -> Counter[Groups]:
+def find_groups(steps: Sequence[Step], costs: Costs, least_ns: float) -> Counter[Groups]:
     """Each set of independent groups whose gain could exceed `least_ns`, and how often it ran.
 
     Of the ways to cut the calls into stretches, this takes the one with the most to gain.
@@ -77,7 +77,7 @@ class _Partition:
         return i
 
 
-def _peaks(nodes: list[Node], costs: Sequence[Cost], least_ns: float) -> list[tuple[int, float]]:
+def _peaks(nodes: list[Node], costs: Costs, least_ns: float) -> list[tuple[int, float]]:
     """The lengths at which a stretch from the first node is best ended, with their gains: the sum
     of its groups less the heaviest, less the cost of forking and joining."""
     partition = _Partition()

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from whichloop.analysis.flow import Step
-from whichloop.analysis.fusion.costs import Cost
+from whichloop.analysis.predictions.costs import Cost, Costs
 
 LONGEST = 128  # ops
 
@@ -47,7 +47,7 @@ class _Open:
     closed: bool = False
 
 
-def find_chains(steps: Sequence[Step], costs: Sequence[Cost]) -> Counter[Chain]:
+def find_chains(steps: Sequence[Step], costs: Costs) -> Counter[Chain]:
     """Each chain of two ops or more, and how often it ran."""
     latest: dict[int, _Value] = {}  # by block
     chains: list[_Open] = []

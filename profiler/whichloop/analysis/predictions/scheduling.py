@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
-from whichloop.analysis.fusion.costs import Cost, Rates
-from whichloop.analysis.fusion.groups import Groups
+from whichloop.analysis.predictions.costs import Cost, Costs, Rates
+from whichloop.analysis.predictions.groups import Groups
 
 RELEASES_GIL = 500  # elements, above which NumPy lets other threads run during a loop
 THREADED_FLOPS = 1e6  # in one BLAS call; smaller ones run on one thread
@@ -23,7 +22,7 @@ class Schedule:
     limit: str  # "bottleneck", "cores", "gil" or "memory"
 
 
-def schedule(groups: Groups, costs: Sequence[Cost], rates: Rates, cores: int) -> Schedule:
+def schedule(groups: Groups, costs: Costs, rates: Rates, cores: int) -> Schedule:
     members = [[costs[row] for row in group] for group in groups]
     everything = [cost for group in members for cost in group]
     weights = [sum(cost.now for cost in group) for group in members]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from whichloop.analysis.flow import Step
-from whichloop.analysis.fusion.costs import Cost
+from whichloop.analysis.predictions.costs import Cost, Costs
 from whichloop.model.shapes import inputs_of, outputs_of, size_of
 
 Node = tuple[int, tuple[int, ...]]  # a row, and how many steps back each step that it needs is
@@ -27,7 +27,7 @@ class _Unseen(NamedTuple):
     has_unknown_arrays: bool
 
 
-def dependencies(steps: Sequence[Step], costs: Sequence[Cost]) -> tuple[list[Node], list[int]]:
+def dependencies(steps: Sequence[Step], costs: Costs) -> tuple[list[Node], list[int]]:
     """Each step's node, and the end of its round. A round ends where a call repeats an earlier
     one on the same data: running a benchmark's repetitions side by side helps nobody."""
     rows = {row: _unseen(costs[row]) for row in {step.row for step in steps}}

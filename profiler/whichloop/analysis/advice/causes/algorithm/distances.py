@@ -1,0 +1,137 @@
+"""Work on all pairs of two sets."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from whichloop.analysis.advice.places import Place, is_direct, largest
+from whichloop.analysis.advice.recipes import Match, recipe
+from whichloop.analysis.advice.run import Run
+from whichloop.model.data import Loop
+from whichloop.model.limits import LARGE_LOOP
+from whichloop.model.shapes import inputs_of, size_of
+
+_LEAST_SPREAD = 4  # the result's size over that of each input
+_SQUARING = "square", "power", "multiply", "absolute", "conjugate"
+
+
+def _pairs_up(row: Loop | None) -> Loop | None:
+    """If it broadcasts two arrays against each other, into three axes or more."""
+    if not row or len(inputs := inputs_of(row)) != 2 or len(row.operands[-1].shape) < 3:
+        return None
+    is_spread = all(0 < _LEAST_SPREAD * size_of(a) <= largest(row) and a.shape for a in inputs)
+    return row if is_spread and largest(row) >= LARGE_LOOP else None
+
+
+def _is_sum(row: Loop, axis: int) -> bool:
+    if row.op != "add.reduce" or not row.operands:
+        return False
+    named = row.keywords.get("axis", "").strip("(,)")
+    return named in (str(axis), str(len(row.operands[0].shape) + axis))
+
+
+def _norms(row: Loop, run: Run, depth: int = 0) -> Iterator[Loop]:
+    """The rows that turn differences into their lengths."""
+    for reader in {id(link.reader): link.reader for link in run.links.readers(row)}.values():
+        if not is_direct(reader) or depth > 2:
+            continue
+        arrays = [each for each in inputs_of(reader) if each.shape]
+        is_unary = all(each.shape == row.operands[-1].shape for each in arrays)
+        if (depth and _is_sum(reader, -1)) or (reader.about.product and is_unary and arrays[1:]):
+            yield reader
+        elif reader.op in _SQUARING and is_unary and (rest := list(_norms(reader, run, depth + 1))):
+            yield from (reader, *rest)
+
+
+def _weighted_sums(row: Loop, run: Run) -> Iterator[Loop]:
+    for link in run.links.readers(row):
+        reader = link.reader
+        has_weights = any(each.shape[-1:] == (1,) for each in inputs_of(reader))
+        if reader.op in ("multiply", "divide") and has_weights and is_direct(reader):
+            sums = [each.reader for each in run.links.readers(reader)]
+            if sums and all(_is_sum(each, -2) or _is_sum(each, -3) for each in sums):
+                yield from (reader, *sums)
+
+
+def _temporary(row: Loop) -> str:
+    return f"It stores all pairwise differences, in shape {row.operands[-1].shape}"
+
+
+@recipe(
+    r"numpy\.subtract",
+    how="Take the distances from cdist, and the weighted sums from a matrix product.",
+    before="""
+        difference = b[None, :, :] - a[:, None, :]
+        weights = weigh((difference**2).sum(axis=-1))
+        (difference * weights[:, :, None]).sum(axis=1)
+    """,
+    after="""
+        weights = weigh(scipy.spatial.distance.cdist(a, b, "sqeuclidean"))
+        weights @ b - weights.sum(axis=1)[:, None] * a  # the sum over j of weights * (b[j] - a[i])
+    """,
+    left=0.06,
+    assumes="the points do not lie far from the origin, compared with their distances",
+)
+def pairwise_forces(place: Place, run: Run) -> Match | None:
+    if not (row := _pairs_up(place.row("subtract"))):
+        return None
+    norms, sums = list(_norms(row, run)), list(_weighted_sums(row, run))
+    why = f"{_temporary(row)}, to take their lengths and their weighted sums."
+    return Match(why, run.shares_of(row, *norms, *sums)) if norms and sums else None
+
+
+@recipe(
+    r"numpy\.subtract",
+    how='Use cdist, whose other metrics include "euclidean" and "cityblock".',
+    before="((a[:, None, :] - b[None, :, :]) ** 2).sum(axis=-1)",
+    after='scipy.spatial.distance.cdist(a, b, "sqeuclidean")',
+    left=0.12,
+)
+def pairwise_distances(place: Place, run: Run) -> Match | None:
+    if not (row := _pairs_up(place.row("subtract"))) or not (norms := list(_norms(row, run))):
+        return None
+    is_needed = any(all(link.reader is not n for n in norms) for link in run.links.readers(row))
+    why = f"{_temporary(row)}, only to sum them up to distances."
+    if is_needed:  # The differences stay, so cdist would only add to the work.
+        return None
+    return Match(why, run.shares_of(row, *norms))
+
+
+@recipe(
+    r"numpy\.multiply",
+    how="Let a matrix product do the summing; np.einsum with optimize=True finds it for any axes.",
+    before="(a[:, None, :] * b[None, :, :]).sum(axis=-1)",
+    after="a @ b.T",
+    left=0.05,
+)
+def broadcast_product(place: Place, run: Run) -> Match | None:
+    if not (row := _pairs_up(place.row("multiply"))):
+        return None
+    sums = [link.reader for link in run.links.readers(row)]
+    if not sums or any(each.op != "add.reduce" for each in sums):
+        return None
+    why = f"It stores all products, in shape {row.operands[-1].shape}, only to sum them."
+    return Match(why, run.shares_of(row, *sums))
+
+
+@recipe(
+    r"scipy\.spatial\.(distance\.)?(cdist|distance_matrix)|sklearn\.metrics\.pairwise_distances",
+    how="Look the neighbours up in a tree, which also gives their distances.",
+    before="scipy.spatial.distance.cdist(a, b).argmin(axis=1)",
+    after="scipy.spatial.KDTree(b).query(a)[1]",
+    left=0.2,
+    assumes="the distance is Euclidean, in no more than about ten dimensions",
+)
+def nearest_of_all_pairs(place: Place, run: Run) -> Match | None:
+    least = [
+        row
+        for row in run.rows
+        if row.op in ("argmin", "minimum.reduce") and row.function == place.site.function
+        if row.operands and min(row.operands[0].shape, default=0) >= 500
+    ]
+    if place.context.uses != ("extreme",) or not least:
+        return None
+    why = (
+        f"It works out all {largest(least[0]):,} distances, and only the least of each row is used."
+    )
+    return Match(why, place.shares + run.shares_of(*least))

@@ -1,0 +1,166 @@
+"""An array, frame or sparse matrix is copied whole each time that it grows."""
+
+from __future__ import annotations
+
+from whichloop.analysis.advice.cause import Cause
+from whichloop.analysis.advice.growth import MANY_STEPS, growth_of
+from whichloop.analysis.advice.places import Place
+from whichloop.analysis.advice.recipes import Match, recipe, recipes_in
+from whichloop.analysis.advice.run import Run
+
+
+def _copied_whole(place: Place, run: Run, what: str) -> Match | None:
+    if not (growth := growth_of(place, run)) or not growth.grows:
+        return None
+    why = (
+        f"Each of {growth.calls:,} calls copies the whole {what}, which grows to "
+        f"{growth.largest:,} elements, so the time rises with the square of its size."
+    )
+    return Match(why, left=0.05 + 2 / growth.calls)
+
+
+@recipe(
+    r"numpy\.(append|concatenate|[vhd]?stack|column_stack|row_stack|block|insert|resize|pad"
+    r"|union1d|ma\.\w+|\w*(AxisConcatenator|[RC]Class)\.__getitem__)",
+    how="Gather the pieces in a list, and join them once after the loop; np.array(pieces) does "
+    "that for single values or rows.",
+    before="""
+        result = np.empty(0)
+        for piece in source:
+            result = np.append(result, piece)
+    """,
+    after="""
+        pieces = []
+        for piece in source:
+            pieces.append(piece)
+        result = np.concatenate(pieces)
+    """,
+    left=0.05,
+    assumes="the loop does not need the whole array at each step",
+    exact=True,
+)
+def appended_array(place: Place, run: Run) -> Match | None:
+    return _copied_whole(place, run, "array")
+
+
+@recipe(
+    r"(pandas|xarray)\.(concat|merge|\w+\.(combine_first|_append|join|merge))|scipy\.sparse\.[vh]stack",
+    how="Gather the pieces in a list, and join them with one call after the loop.",
+    before="""
+        result = source[0]
+        for piece in source[1:]:
+            result = pd.concat([result, piece])
+    """,
+    after="""
+        pieces = []
+        for piece in source:
+            pieces.append(piece)
+        result = pd.concat(pieces)
+    """,
+    left=0.15,
+    exact=True,
+)
+def concatenated_frame(place: Place, run: Run) -> str | None:
+    match = _copied_whole(place, run, "result")
+    return match and match.why
+
+
+@recipe(
+    r"pandas\..*__setitem__",
+    how="Gather the rows in a list, and make the frame once after the loop.",
+    before="""
+        result = pd.DataFrame(columns=names, dtype=float)
+        for row in source:
+            result.loc[len(result)] = row
+    """,
+    after="""
+        rows = []
+        for row in source:
+            rows.append(row)
+        result = pd.DataFrame(rows, columns=names)
+    """,
+    left=0.02,
+    exact=True,
+)
+def enlarged_frame(place: Place, run: Run) -> str | None:
+    if place.calls >= MANY_STEPS and place.inside(r"indexer_missing|\.reindex|_append") > 0.3:
+        return "Assigning to a label that is not there yet copies the whole frame or series."
+    return None
+
+
+@recipe(
+    r"pandas\.DataFrame\.(__setitem__|insert|assign)",
+    how="Gather the columns in a dict, and add them with one call after the loop.",
+    before="""
+        result = frame.copy()
+        for name, values in source:
+            result[name] = values
+    """,
+    after="""
+        columns = {}
+        for name, values in source:
+            columns[name] = values
+        result = pd.concat([frame, pd.DataFrame(columns, index=frame.index)], axis=1)
+    """,
+    left=0.2,
+    exact=True,
+)
+def added_columns(place: Place, run: Run) -> str | None:
+    if place.calls >= 10 * MANY_STEPS and place.inside(r"Manager\.insert|Index\.insert") > 0.3:
+        return (
+            "Each new column rebuilds the frame's index of columns, and stays a block of its own."
+        )
+    return None
+
+
+@recipe(
+    r"scipy\.sparse\..*__setitem__",
+    how="Fill a LIL matrix, which inserts in place, and convert it once. Where entries are only "
+    "added up, three lists and sparse.coo_array((values, (rows, columns))) are faster still.",
+    before="""
+        matrix = sparse.csr_array(shape)
+        for i, j, value in entries:
+            matrix[i, j] = value
+        result = matrix
+    """,
+    after="""
+        matrix = sparse.lil_array(shape)
+        for i, j, value in entries:
+            matrix[i, j] = value
+        result = matrix.tocsr()
+    """,
+    left=0.05,
+    exact=True,
+)
+def sparse_insertions(place: Place, run: Run) -> str | None:
+    insertions = [row for row in place.rows if "_insert_many" in (row.library_site.function or "")]
+    if sum(row.calls for row in insertions) >= 10 * MANY_STEPS and place.calls >= MANY_STEPS:
+        return "Each new entry of a CSR or CSC matrix rebuilds all of its arrays."
+    return None
+
+
+@recipe(
+    r"numpy\.(delete|setdiff1d)|pandas\.\w+\.drop",
+    how="Mark what is to go in a mask, and remove it all once after the loop.",
+    before="""
+        result = a
+        for i in sorted(unwanted, reverse=True):
+            result = np.delete(result, i)
+    """,
+    after="""
+        keep = np.ones(len(a), bool)
+        for i in unwanted:
+            keep[i] = False
+        result = a[keep]
+    """,
+    left=0.05,
+    assumes="the loop can go by positions in the whole array",
+    exact=True,
+)
+def shrinking_array(place: Place, run: Run) -> str | None:
+    if not (growth := growth_of(place, run)) or growth.grows:
+        return None
+    return f"Each of {growth.calls:,} calls copies all that is left, to remove a small part."
+
+
+CAUSE = Cause("growing-array", recipes_in(globals()))

@@ -1,0 +1,115 @@
+"""More busy threads than cores, or threads that wait for the GIL."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from whichloop.analysis.advice.cause import Cause
+from whichloop.analysis.advice.items import Finding
+from whichloop.analysis.advice.places import Share, ms_of
+from whichloop.analysis.advice.recipes import Recipe
+from whichloop.analysis.advice.run import Run
+from whichloop.model.data import Loop
+from whichloop.model.text import milliseconds
+
+_THREADED_MS = 0.1  # A BLAS does a shorter call on the caller's thread alone.
+_LEAST_OVERLAP = 1.2  # time summed over callers, over time by the clock
+_LEAST_GIL_SHARE = 0.2
+
+one_thread_each = Recipe(
+    name="one_thread_each",
+    how="Give each caller its share of the cores. In a pool of processes, do so in each worker, or "
+    "set OMP_NUM_THREADS=1 before Python starts.",
+    before="list(pool.map(np.linalg.svdvals, blocks))",
+    after="""
+        with threadpoolctl.threadpool_limits(1):
+            result = list(pool.map(np.linalg.svdvals, blocks))
+    """,
+    left=0.4,
+    replaces=False,
+)
+
+
+def _oversubscribed(run: Run) -> Iterator[Finding]:
+    data = run.data
+    threaded = [
+        number
+        for number, each in enumerate(data.loops)
+        if (each.blas_threads or 1) > 1 and each.self_ms > _THREADED_MS * (each.blas_calls or 1)
+    ]
+    helped = [each for each in data.samples if each.kind == "helper"]
+    callers = {(data.loops[i].process, data.loops[i].thread) for i in threaded}
+    callers |= {(each.process, each.thread) for each in helped if each.stack}
+    each_has = max([data.loops[i].blas_threads or 1 for i in threaded] or [data.machine.cores])
+    rows = {id(run.row_of[i]) for i in threaded}
+    libraries = {each.library for each in helped}
+    shares = [
+        each
+        for each in run.shares
+        if (
+            id(each.part) in rows if isinstance(each.part, Loop) else each.part.library in libraries
+        )
+    ]
+    waited_ms = sum(each.part.descheduled_ms for each in {id(s.part): s for s in shares}.values())
+    side_by_side = ms_of(shares) + waited_ms > _LEAST_OVERLAP * _clock_ms(run)
+    at_once = len(callers) if side_by_side else 1
+    if shares and each_has > 1 and at_once * each_has > data.machine.cores:
+        main = max(shares, key=lambda each: each.ms).part
+        who = f"{at_once} threads or processes each run" if at_once > 1 else "It runs"
+        why = (
+            f"{who} BLAS or OpenMP on up to {each_has} threads, on {data.machine.cores} cores. Its "
+            f"threads spin while they wait for each other, and so take the cores from those at "
+            "work."
+        )
+        yield one_thread_each.finding(main.site, main.call or "BLAS", why, shares)
+
+
+def _clock_ms(run: Run) -> float:
+    """The time in which the work ran. Of one process's ops, that is known exactly."""
+    data = run.data
+    is_one_process = len({each.process for each in data.loops}) == 1
+    is_in_ops = 2 * data.op_ms > run.work_ms
+    return min(data.busy_ms, data.elapsed_ms) if is_one_process and is_in_ops else data.elapsed_ms
+
+
+processes = Recipe(
+    name="processes",
+    how="Run the tasks in processes, which do not share a GIL, or give them whole arrays to work "
+    "on, during which NumPy releases it.",
+    before="list(pool.map(task, items))",
+    after="""
+        with concurrent.futures.ProcessPoolExecutor() as pool:
+            result = list(pool.map(task, items))
+    """,
+    left=0.5,
+    assumes="tasks and results can be pickled, and that tasks share nothing that they change",
+    exact=True,
+    replaces=False,
+)
+
+
+def _gil(run: Run) -> Iterator[Finding]:
+    waits = [
+        Share(each, each.gil_ms, each.stack)
+        for each in run.data.samples
+        if each.gil_ms
+        and each.kind == "waiting"
+        and each.stack
+        and each.stack[-1].owner != "library"
+    ]
+    waits += [Share(row, row.gil_ms, ()) for row in run.rows if row.gil_ms]
+    at_work = {(s.process, s.thread) for s in run.data.samples if s.kind in ("python", "op")}
+    if (
+        len(at_work) > 1
+        and ms_of(waits) > _LEAST_GIL_SHARE * run.work_ms
+        and run.data.machine.cores > 1
+    ):
+        main = max(waits, key=lambda each: each.ms).part
+        why = (
+            f"Only one thread at a time can run Python. Beside {milliseconds(run.work_ms)} ms of "
+            f"work, {len(at_work)} threads wait for the GIL."
+        )
+        yield processes.finding(main.site, main.call or "Python", why, waits)
+
+
+CAUSE = Cause("threads", [_oversubscribed, _gil, one_thread_each, processes])
