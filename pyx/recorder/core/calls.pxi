@@ -195,7 +195,8 @@ cdef inline void pop_call(Call *call) noexcept nogil:
     """Greenlets can end calls in any order, so one stays on the stack until those above it end."""
     cdef Call *top = call.thread.current
     call.state = ENDED
-    while top.state != OPEN:
+    top = call.parent if likely(top == call) else top
+    while unlikely(top.state != OPEN):
         top = top.parent
     call.thread.current = top
 

@@ -21,18 +21,21 @@ cdef Costs costs
 cdef inline Call *start_call(Hook *op) noexcept nogil:
     """Needs the GIL. The caller must go on to stop_clock(), then finish_call() or drop_call()."""
     cdef Call *call = push_call()
-    if call:
+    if likely(call != NULL):
         call.start = ticks()
-        if call.depth == 1:
+        if likely(call.depth == 1):
             change_overlap(&threads.with_gil, 1, call.start)
         if unlikely(running.observing):
             watch_begin(call, op)
     return call
 
 
+cdef inline Outcome new_outcome(uint64_t hooks, bint failed, int64_t end) noexcept nogil:
+    return Outcome(hooks, 0, FAILED if failed else 0, ITEM_OR_VIEW, end, 0, NULL, NULL, False, False)
+
+
 cdef inline Outcome stop_clock(Call *call, uint64_t hooks, bint failed) noexcept nogil:
-    cdef Outcome outcome = Outcome(
-        hooks, 0, FAILED if failed else 0, ITEM_OR_VIEW, ticks(), 0, NULL, NULL, False, False)
+    cdef Outcome outcome = new_outcome(hooks, failed, ticks())
     if unlikely(running.observing | watches.open):
         outcome.observed = watch_end(call)
         outcome.end = ticks()
@@ -118,27 +121,41 @@ cdef inline bint wants_description(Row *row, int64_t own) noexcept nogil:
     return row.own + own > row.describe_at
 
 
+cdef inline void begin_flow(Event *event, PyArrayObject *written) noexcept nogil:
+    event.reads[0] = event.reads[1] = event.reads[2] = 0
+    event.writes = block_of(written)
+
+
+cdef inline uintptr_t add_read(Event *event, PyArrayObject *array) noexcept nogil:
+    """Returns where the array starts; 0 if there is none."""
+    if unlikely(not array):
+        return 0
+    if not event.reads[0]:
+        event.reads[0] = block_of(array)
+    elif not event.reads[1]:
+        event.reads[1] = block_of(array)
+    elif not event.reads[2]:
+        event.reads[2] = block_of(array)
+    return <uintptr_t>PyArray_BYTES(array)
+
+
+cdef inline int64_t close_event(Event *event, Call *call, Outcome *outcome,
+                                uintptr_t starts) noexcept nogil:
+    """fill_event(), for a call that holds the GIL. `starts` is the sum of its inputs' addresses."""
+    if likely(call.depth == 1):
+        change_overlap(&threads.with_gil, -1, outcome.end)
+    event.part = scramble(<void *>starts) >> 16
+    return fill_event(event, call, outcome)
+
+
 cdef inline int64_t close_call(Event *event, Call *call, Outcome *outcome,
                                Operands *operands) noexcept nogil:
-    """fill_event(), and the memory that the call read and wrote. Needs the GIL."""
     cdef uintptr_t starts = 0
     cdef int i
-    if call.depth == 1:
-        change_overlap(&threads.with_gil, -1, outcome.end)
-    event.reads[0] = event.reads[1] = event.reads[2] = 0
+    begin_flow(event, operands.arrays[operands.inputs] if operands.inputs < operands.count else NULL)
     for i in range(operands.inputs):
-        if operands.arrays[i]:
-            starts += <uintptr_t>PyArray_BYTES(operands.arrays[i])
-            if not event.reads[0]:
-                event.reads[0] = block_of(operands.arrays[i])
-            elif not event.reads[1]:
-                event.reads[1] = block_of(operands.arrays[i])
-            elif not event.reads[2]:
-                event.reads[2] = block_of(operands.arrays[i])
-    event.part = scramble(<void *>starts) >> 16
-    i = operands.inputs
-    event.writes = block_of(operands.arrays[i]) if i < operands.count else 0
-    return fill_event(event, call, outcome)
+        starts += add_read(event, operands.arrays[i])
+    return close_event(event, call, outcome, starts)
 
 
 cdef inline Row *finish_call(Call *call, Outcome *outcome, Operands *operands) noexcept:

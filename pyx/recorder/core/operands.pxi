@@ -155,17 +155,18 @@ cdef bint extents_meet(PyArrayObject *one, PyArrayObject *other) noexcept nogil:
     return a.low < b.high and b.low < a.high
 
 
+cdef inline bint overlaps(PyArrayObject *written, PyArrayObject *read) noexcept nogil:
+    """Whether their ranges of memory meet, which is what loops test."""
+    return written != NULL and read != NULL and (written == read or (
+        not PyArray_FLAGS(written) & PyArray_FLAGS(read) & NPY_ARRAY_OWNDATA
+        and extents_meet(written, read)))
+
+
 cdef inline bint outputs_overlap(Operands *operands) noexcept nogil:
-    """Whether an output's range of memory meets an input's, which is what loops test."""
-    cdef PyArrayObject *written
-    cdef PyArrayObject *read
     cdef int i, o
     for o in range(operands.inputs, operands.count):
         for i in range(operands.inputs):
-            written, read = operands.arrays[o], operands.arrays[i]
-            if written and read and (written == read or (
-                    not PyArray_FLAGS(written) & PyArray_FLAGS(read) & NPY_ARRAY_OWNDATA
-                    and extents_meet(written, read))):
+            if overlaps(operands.arrays[o], operands.arrays[i]):
                 return True
     return False
 

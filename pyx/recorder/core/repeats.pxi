@@ -8,20 +8,17 @@ cdef enum:
 
 cdef struct Facts:
     void *instruction
+    Hook *op
     Hook *loop
     const Path *path
     uint64_t thread, region, size_class
     Py_ssize_t steps[3]
     uint64_t types[3]
-
-cdef struct Repeat:
-    Facts facts
-    uint64_t op
     Row *row
 
 cdef struct Repeats:
     bint enabled
-    Repeat last[REPEATS]  # by instruction
+    Facts last[REPEATS]  # by instruction
 
 cdef Repeats repeats
 
@@ -32,72 +29,74 @@ cdef void reset_repeats() noexcept:
     repeats.enabled = running.count == 1 and not running.observing
 
 
-cdef inline bint read_facts(Facts *facts, Call *call, Operands *operands, PyObject **args, int nin,
-                            Py_ssize_t count, uint64_t keywords, PyObject *result) noexcept:
-    """Fills `operands` only as far as close_call() needs it."""
-    cdef PyObject *item
-    cdef PyArrayObject *array
-    cdef int i
-    if unlikely(call.inner_calls != 1 or call.blas != NULL):
-        return False
-    operands.inputs, operands.count = nin, nin + 1
-    for i in range(nin + 1):
-        item = args[i] if i < nin else result
-        facts.steps[i] = call.steps[i]
-        if likely(PyArray_CheckExact(item)):
-            array = operands.arrays[i] = <PyArrayObject *>item
-            if unlikely(call.pointers[i] != PyArray_BYTES(array)):
-                return False
-            facts.types[i] = PyArray_DESCR(array).type_num << 8 | PyArray_DESCR(array).byteorder
-        elif is_array(item):
-            return False
-        else:
-            operands.arrays[i], facts.types[i] = NULL, <uintptr_t>Py_TYPE(item)
-    facts.size_class = bit_length(call.elements) << 1 | (count > nin and outputs_overlap(operands))
-    facts.size_class ^= keywords
-    facts.loop, facts.thread, facts.path = call.loop, call.thread.serial, call.path
-    note_region(call.thread)
-    facts.region = call.thread.region
-    facts.instruction = wl_current_instruction(PyThreadState_Get())
-    return True
-
-
-cdef inline Repeat *repeat_at(void *instruction) noexcept nogil:
+cdef inline Facts *facts_at(void *instruction) noexcept nogil:
     return &repeats.last[<uintptr_t>instruction // 2 % REPEATS]
 
 
-cdef inline bint add_repeat(Call *call, Outcome *outcome, PyObject **args, int nin,
-                            Py_ssize_t count, uint64_t keywords, PyObject *result) noexcept:
+cdef inline uint64_t type_of(PyObject *item, char *pointer) noexcept nogil:
+    """Of an operand that the loop got at `pointer`; 0 if the facts might not determine its key."""
+    cdef PyArrayObject *array = <PyArrayObject *>item
+    if unlikely(not PyArray_CheckExact(item)):
+        return 0 if is_array(item) else <uintptr_t>Py_TYPE(item)
+    if unlikely(pointer != PyArray_BYTES(array)):
+        return 0
+    return <uint32_t>PyArray_DESCR(array).type_num << 8 | <unsigned char>PyArray_DESCR(array).byteorder
+
+
+cdef inline PyArrayObject *exact_array(PyObject *item) noexcept nogil:
+    return <PyArrayObject *>item if likely(PyArray_CheckExact(item)) else NULL
+
+
+cdef inline uint64_t size_class_of(Call *call, PyObject **args, int nin, bint has_out,
+                                   PyObject *result) noexcept nogil:
+    cdef PyArrayObject *written = exact_array(result) if has_out else NULL
+    return bit_length(call.elements) << 1 | (written != NULL and (
+        overlaps(written, exact_array(args[0])) or overlaps(written, exact_array(args[nin - 1]))))
+
+
+cdef inline bint add_repeat(Call *call, Outcome *outcome, Hook *op, PyObject **args, int nin,
+                            bint has_out, PyObject *result) noexcept:
     """Finish the call if it repeats the last one from its place. A constant `nin` unrolls this."""
-    cdef Facts now
-    cdef Operands operands
+    cdef void *instruction = wl_current_instruction(PyThreadState_Get())
+    cdef Facts *last = facts_at(instruction)
     cdef Event event
     cdef int i
-    if unlikely(not read_facts(&now, call, &operands, args, nin, count, keywords, result)):
-        return False
-    cdef Repeat *last = repeat_at(now.instruction)
-    if unlikely(now.instruction != last.facts.instruction or now.loop != last.facts.loop
-                or now.thread != last.facts.thread or now.path != last.facts.path
-                or now.region != last.facts.region or now.size_class != last.facts.size_class
-                or outcome.hooks != last.op):
+    note_region(call.thread)
+    if unlikely(instruction != last.instruction or call.loop != last.loop or op != last.op
+                or call.thread.serial != last.thread or call.path != last.path
+                or call.thread.region != last.region or call.inner_calls != 1 or call.blas != NULL):
         return False
     for i in range(nin + 1):
-        if unlikely(now.steps[i] != last.facts.steps[i] or now.types[i] != last.facts.types[i]):
+        if unlikely(call.steps[i] != last.steps[i]
+                    or type_of(args[i] if i < nin else result, call.pointers[i]) != last.types[i]):
             return False
-    cdef Totals *totals = running.totals[0]
-    if unlikely(wants_description(last.row, outcome.end - call.start)):
+    if unlikely(size_class_of(call, args, nin, has_out, result) != last.size_class
+                or wants_description(last.row, outcome.end - call.start)):
         return False
     outcome.elements = call.elements
-    add_call(totals, last.row, call, &event, close_call(&event, call, outcome, &operands))
+    begin_flow(&event, exact_array(result))
+    cdef uintptr_t starts = add_read(&event, exact_array(args[0]))
+    if nin == 2:
+        starts += add_read(&event, exact_array(args[1]))
+    add_call(running.totals[0], last.row, call, &event, close_event(&event, call, outcome, starts))
     return True
 
 
-cdef void remember_call(uint64_t op, Row *row, Call *call, PyObject **args, int nin,
-                        Py_ssize_t count, uint64_t keywords, PyObject *result) noexcept:
+cdef void remember_call(Hook *op, Row *row, Call *call, PyObject **args, int nin, bint has_out,
+                        PyObject *result) noexcept:
     """The call went to `row`, which keeps its code, and so its instruction, alive."""
-    cdef Repeat repeat
-    cdef Operands operands
-    if (repeats.enabled and is_in_user_code(PyThreadState_Get())
-            and read_facts(&repeat.facts, call, &operands, args, nin, count, keywords, result)):
-        repeat.op, repeat.row = op, row
-        repeat_at(repeat.facts.instruction)[0] = repeat
+    cdef Facts facts
+    cdef int i
+    if not (repeats.enabled and call.inner_calls == 1 and not call.blas
+            and is_in_user_code(PyThreadState_Get())):
+        return
+    for i in range(nin + 1):
+        facts.steps[i] = call.steps[i]
+        facts.types[i] = type_of(args[i] if i < nin else result, call.pointers[i])
+        if not facts.types[i]:
+            return
+    facts.instruction = wl_current_instruction(PyThreadState_Get())
+    facts.op, facts.loop, facts.path, facts.row = op, call.loop, call.path, row
+    facts.thread, facts.region = call.thread.serial, call.thread.region
+    facts.size_class = size_class_of(call, args, nin, has_out, result)
+    facts_at(facts.instruction)[0] = facts

@@ -61,7 +61,7 @@ cdef int calibrate() except -1:
         raise MemoryError
     memset(&totals, 0, sizeof(totals))
     idle.ufunc.nin, idle.ufunc.ntypes, op.ready, op.ready_loops = 2, 1, &idle.ufunc, 1
-    loop.nin, loop.nargs, loop.dimensions, loop.steps = 2, 3, 1, 3
+    loop.nin, loop.nargs, loop.dimensions, loop.steps, loop.is_plain = 2, 3, 1, 3, True
     open_totals(&totals, NULL, 64, 4)
     cdef Totals *first = running.totals[0]
     cdef int count = running.count, observing = running.observing

@@ -78,17 +78,11 @@ cdef void time_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *d
         call.timed_elements += 1 if loop.style else n
 
 
-cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_t *steps,
-                  void *data, void *unused, Hook *loop) noexcept nogil:
+cdef apart on_any_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_t *steps,
+                       void *data, void *unused, Hook *loop) noexcept nogil:
     cdef Call *call = current_call()
     if call and not call.loop and not call.thread.paused:
-        # Constant counts let the compiler unroll the usual cases.
-        if loop.steps == 3 and loop.nin == 2:
-            note_first_entry(call, loop, 2, 3, pointers, dimensions, steps)
-        elif loop.steps == 2 and loop.nin == 1:
-            note_first_entry(call, loop, 1, 2, pointers, dimensions, steps)
-        else:
-            note_any_first_entry(call, loop, pointers, dimensions, steps)
+        note_any_first_entry(call, loop, pointers, dimensions, steps)
     if call and call.loop == loop:
         call.inner_calls += 1
         call.elements += dimensions[0]
@@ -97,6 +91,30 @@ cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_
             time_loop(call, loop, pointers, dimensions, steps, data)
             return
     (<PyUFuncGenericFunction>loop.original)(pointers, dimensions, steps, data)
+
+
+cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_t *steps,
+                  void *data, void *unused, Hook *loop) noexcept nogil:
+    """A short loop that is not timed makes no call here, and so saves no registers."""
+    cdef Thread *thread = <Thread *>wl_thread
+    cdef Call *call
+    cdef int last = loop.nin
+    if likely(thread != NULL and thread.untimed > 0 and dimensions[0] < ALWAYS_TIMED
+              and loop.is_plain and not running.observing):
+        call = thread.current
+        if (not call.loop and call.depth and not thread.paused
+                and pointers[0] != pointers[last] and pointers[last - 1] != pointers[last]):
+            call.loop, call.saved_count, call.dimensions[0] = loop, 0, dimensions[0]
+            call.pointers[0], call.pointers[1], call.pointers[2] = (
+                pointers[0], pointers[1], pointers[last])
+            call.steps[0], call.steps[1], call.steps[2] = steps[0], steps[1], steps[last]
+        if likely(call.loop == loop):
+            thread.untimed -= 1
+            call.inner_calls += 1
+            call.elements += dimensions[0]
+            (<PyUFuncGenericFunction>loop.original)(pointers, dimensions, steps, data)
+            return
+    on_any_loop(pointers, dimensions, steps, data, unused, loop)
 
 
 cdef Hook *loop_hook(PyUFuncObject *ufunc, const char *types, void *function) except? NULL:
@@ -110,6 +128,7 @@ cdef Hook *loop_hook(PyUFuncObject *ufunc, const char *types, void *function) ex
     if hook and not hook.nargs:
         hook.nin, hook.nargs, hook.style = ufunc.nin, ufunc.nargs, ufunc.core_enabled
         hook.dimensions, hook.steps = 1, ufunc.nargs
+        hook.is_plain = not ufunc.core_enabled and ufunc.nout == 1 and 1 <= ufunc.nin <= 2
         if ufunc.core_enabled:
             hook.dimensions += ufunc.core_num_dim_ix
             for i in range(ufunc.nargs):

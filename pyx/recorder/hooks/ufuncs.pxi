@@ -85,6 +85,25 @@ cdef Row *finish_ufunc(Call *call, Outcome outcome, Arguments *arguments, int ni
     return finish_call(call, &outcome, &operands)
 
 
+cdef inline bint repeats_last(Call *call, Outcome *outcome, Hook *op, PyObject **args, int nin,
+                              bint has_out, PyObject *result) noexcept:
+    if nin == 2:
+        return add_repeat(call, outcome, op, args, 2, has_out, result)
+    return add_repeat(call, outcome, op, args, 1, has_out, result)
+
+
+cdef apart finish_any_ufunc(Call *call, int64_t end, bint observed, Hook *op, PyObject **args,
+                            Py_ssize_t given, PyObject *kwnames, int nin, PyObject *result) noexcept:
+    cdef Outcome outcome = new_outcome(op.index, not result, end)
+    cdef Py_ssize_t count = given + (Py_SIZE(kwnames) if kwnames else 0)
+    cdef Arguments arguments = Arguments(args, given, count, kwnames, op)
+    cdef uint64_t keywords = hash_named(&arguments) if kwnames and not is_only_out(kwnames) else 0
+    outcome.observed = observed
+    cdef Row *row = finish_ufunc(call, outcome, &arguments, min(given, nin), keywords, result)
+    if row and result and call.loop and call.loop.is_plain and not keywords:
+        remember_call(op, row, call, args, nin, count > nin, result)
+
+
 cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, PyObject *kwnames,
                         void *unused, Hook *op) noexcept:
     if unlikely(op.ready != ufunc or op.ready_loops != ufunc.ntypes):
@@ -96,24 +115,11 @@ cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, Py
     cdef Outcome outcome = stop_clock(call, op.index, not result)
 
     cdef Py_ssize_t given = PyVectorcall_NARGS(nargsf)
-    cdef Py_ssize_t count = given + (Py_SIZE(kwnames) if kwnames else 0)
-    cdef int nin = min(given, ufunc.nin)
-    cdef bint is_usual = (likely(call.loop != NULL and result != NULL) and not call.loop.style
-                          and nin + 1 == call.loop.nargs)
-    cdef uint64_t keywords = 0
-    cdef Arguments arguments
-    if kwnames and unlikely(not is_only_out(kwnames)):
-        arguments = Arguments(args, given, count, kwnames, op)
-        keywords = hash_named(&arguments)
-    if likely(is_usual) and (
-            add_repeat(call, &outcome, args, 2, count, keywords, result) if nin == 2
-            else nin == 1 and add_repeat(call, &outcome, args, 1, count, keywords, result)):
-        return result
-    arguments.items, arguments.positional, arguments.count = args, given, count
-    arguments.keywords, arguments.op = kwnames, op
-    cdef Row *row = finish_ufunc(call, outcome, &arguments, nin, keywords, result)
-    if row and is_usual and nin <= 2:
-        remember_call(op.index, row, call, args, nin, count, keywords, result)
+    cdef int nin = ufunc.nin
+    if not (likely(call.loop != NULL and result != NULL and call.loop.is_plain)
+            and (likely(not kwnames) or is_only_out(kwnames))
+            and repeats_last(call, &outcome, op, args, nin, given > nin or kwnames != NULL, result)):
+        finish_any_ufunc(call, outcome.end, outcome.observed, op, args, given, kwnames, nin, result)
     return result
 
 

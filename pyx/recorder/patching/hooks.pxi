@@ -20,6 +20,7 @@ cdef struct Hook:
     int style  # the function's own options
     int convention  # of a C method
     int nin, nargs
+    bint is_plain  # an elementwise loop with one or two inputs and one output
     int dimensions, steps  # how many of each a loop receives
     PyUFuncObject *ready  # the ufunc whose loops are known to be hooked
     int ready_loops

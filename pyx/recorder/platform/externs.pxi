@@ -5,6 +5,8 @@ cdef extern from "recorder/platform/machine.h" nogil:
     int pthread_key_create(pthread_key_t *, void (*)(void *) noexcept nogil)
     int pthread_setspecific(pthread_key_t, const void *)
     int pthread_atfork(void *, void *, void (*)() noexcept nogil)
+    # The type of a function that stays out of its caller, whose usual path then needs few registers.
+    ctypedef void apart "wl_apart"
     void *wl_thread
     bint likely "wl_likely"(bint)
     bint unlikely "wl_unlikely"(bint)

@@ -4,6 +4,7 @@
 
 #define wl_likely(x) __builtin_expect(!!(x), 1)
 #define wl_unlikely(x) __builtin_expect(!!(x), 0)
+#define wl_apart __attribute__((noinline)) void
 
 static inline uint64_t wl_ticks(void) {
 #if defined(__x86_64__)

@@ -8,7 +8,7 @@ cdef enum:
     LEAST_KEPT_FREE_NS = 20_000
 
 
-cdef void timed_free(void *context, void *block, size_t size, Hook *hook) noexcept nogil:
+cdef apart timed_free(void *context, void *block, size_t size, Hook *hook) noexcept nogil:
     cdef Thread *thread = <Thread *>wl_thread
     cdef int64_t start = ticks()
     thread.paused_at, thread.paused = start, 1  # so that no sample claims this time too
