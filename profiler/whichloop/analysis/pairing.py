@@ -27,12 +27,21 @@ def _file(loop: Member) -> str:
     return os.path.basename(loop.file or "")  # the two may come from different checkouts
 
 
-def _code(loop: Member) -> Hashable:
-    return _file(loop), loop.function, "".join((loop.site.source or str(loop.line)).split())
+def _function(member: Member) -> tuple[Hashable, ...]:
+    return _file(member), member.function
 
 
-def _first_work(member: Member) -> Hashable:
-    return _file(member), member.function, member.op if isinstance(member, Loop) else member.call
+def _code(loop: Member) -> tuple[Hashable, ...]:
+    return *_function(loop), "".join((loop.site.source or str(loop.line)).split())
+
+
+def _first_work(member: Member) -> tuple[Hashable, ...]:
+    return *_function(member), member.op if isinstance(member, Loop) else member.call
+
+
+def _in_any_file(key: Callable[[Any], tuple[Hashable, ...]]) -> Key:
+    """For code that moved, or whose script was renamed."""
+    return lambda member: key(member)[1:]
 
 
 # For each way to compare: what makes a row, then the keys that pair rows, strictest first.
@@ -44,8 +53,8 @@ _WAYS: dict[str, tuple[Key, ...]] = {
         lambda loop: (loop.op, _code(loop)),
         attrgetter("op"),
     ),
-    "line": (_code, _first_work),
-    "function": (lambda loop: (_file(loop), loop.function),),
+    "line": (_code, _first_work, _in_any_file(_code), _in_any_file(_first_work)),
+    "function": (_function, _in_any_file(_function)),
     "call": (attrgetter("call"),),
     "region": (attrgetter("region"),),
 }

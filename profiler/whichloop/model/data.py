@@ -211,8 +211,8 @@ class Machine:
     cores: Positive
     target: str  # the best CPU target that NumPy dispatches to
     blas: list[dict[str, str | int | None]] = field(default_factory=list)  # from threadpoolctl
-    sees_blas: bool = True  # if not, a row without a BLAS routine may have called one
     rates: MachineRates = field(default_factory=MachineRates)
+    sees_blas: bool = True  # if not, a row without a BLAS routine may have called one
 
 
 @dataclass(slots=True)

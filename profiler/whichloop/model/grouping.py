@@ -119,13 +119,18 @@ def _split_by_call(data: Recorded) -> Iterator[Loop]:
     for each in data.samples:
         times[each.loop][each.call] += each.ms
     for number, loop in enumerate(data.loops):
-        calls, self_ms = loop.calls, loop.self_ms
         for call, ms in times.get(number, {}).items():
-            if call != loop.call and 0 < ms < self_ms:
-                share = int(calls * ms / self_ms)
-                yield replace(loop, call=call, calls=share, self_ms=ms)
-                calls, self_ms = calls - share, self_ms - ms
-        yield loop if self_ms == loop.self_ms else replace(loop, calls=calls, self_ms=self_ms)
+            if call != loop.call and 0 < ms < loop.self_ms:
+                part, loop = _split(loop, ms / loop.self_ms)
+                yield replace(part, call=call)
+        yield loop
+
+
+def _split(loop: Loop, share: float) -> tuple[Loop, Loop]:
+    """That share of each total, and the rest."""
+    whole = {name: value for name in TOTALS if (value := getattr(loop, name)) is not None}
+    part = {name: type(value)(value * share) for name, value in whole.items()}
+    return replace(loop, **part), replace(loop, **{k: v - part[k] for k, v in whole.items()})
 
 
 def joined(members: Iterable[Loop | Sample]) -> Group:

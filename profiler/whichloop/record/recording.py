@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import site
 import sys
 import sysconfig
 from collections.abc import Callable
@@ -14,6 +13,7 @@ from typing import TypeVar
 
 import whichloop
 from whichloop import _recorder, native
+from whichloop.model.installed import installed_folders
 from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
 from whichloop.record.hooks import OPS
 
@@ -59,10 +59,7 @@ def _library_roots(numpy_folder: str) -> tuple[str, ...]:
     """Where installed code lives. All other code is the user's own."""
     paths = sysconfig.get_paths()
     installed = [paths[name] for name in ("stdlib", "purelib", "platlib", "scripts")]
-    installed += [*site.getsitepackages(), site.getusersitepackages()]
-    installed += [
-        path for path in sys.path if str(path).endswith(("site-packages", "dist-packages"))
-    ]
+    installed += [sysconfig.get_path("scripts", "posix_user"), *installed_folders()]
     beside_numpy = os.path.dirname(numpy_folder)  # as after `pip install --target`
     if beside_numpy not in map(os.path.abspath, sys.path[:1]):
         installed.append(beside_numpy)

@@ -123,9 +123,18 @@ def main_part(row: Group, width: int = WIDTH) -> str:
     return shorten(f"Python, in {name}", width)
 
 
+_NEEDLESS = (
+    r" contiguous",
+    r" via [^,]*",
+    r", built for [^,]*",
+    r", [^,]* GFLOP/s",
+    r", (bool|u?int|float|complex)\d*(?=,|$)",
+)
+
+
 def fit_loop(text: str, width: int) -> str:
     """Leave out what says least about a loop's speed, until its description fits."""
-    for needless in (r" contiguous", r" via [^,]*", r", built for [^,]*", r", [^,]* GFLOP/s"):
+    for needless in _NEEDLESS:
         if len(text) > width:
             text = re.sub(needless, "", text)
     return shorten(text, width)

@@ -13,6 +13,7 @@ from whichloop.resolve.sites import Sites
 from whichloop.resolve.source_files import Outline
 
 _OUR_FOLDER = os.path.join(os.path.dirname(whichloop.__file__), "")
+_COMMAND_FOLDER = os.path.join(_OUR_FOLDER, "frontends", "command", "")
 _EMPTY_CODE = compile("", "", "exec")
 
 _Position = tuple[int | None, int | None, int | None, int | None]  # as co_positions() gives them
@@ -40,6 +41,8 @@ class Stacks:
         while number is not None:
             place = self._raw.places[number]
             code, number = self._raw.codes[place.code], place.caller
+            if code.file.startswith(_COMMAND_FOLDER):  # what called it is only its launcher
+                break
             if code.file.startswith(_OUR_FOLDER):
                 continue
             owner = "library" if number is not None and _is_generated(code) else code.owner

@@ -128,7 +128,7 @@ cdef Hook *loop_hook(PyUFuncObject *ufunc, const char *types, void *function) ex
     if hook and not hook.nargs:
         hook.nin, hook.nargs, hook.style = ufunc.nin, ufunc.nargs, ufunc.core_enabled
         hook.dimensions, hook.steps = 1, ufunc.nargs
-        hook.is_plain = not ufunc.core_enabled and ufunc.nout == 1 and 1 <= ufunc.nin <= 2
+        hook.is_plain = not ufunc.core_enabled and 2 <= ufunc.nin + 1 == ufunc.nargs <= 3
         if ufunc.core_enabled:
             hook.dimensions += ufunc.core_num_dim_ix
             for i in range(ufunc.nargs):

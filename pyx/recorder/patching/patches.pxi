@@ -205,16 +205,3 @@ def patched_pointers():
         while patch is not None:
             count, patch = count + 1, patch.next
     return count
-
-
-cdef dict replaced_loops = {}  # Patches by (ufunc, index)
-
-
-def replace_loop(ufunc, int index, uintptr_t address):
-    """Run the function at `address` in place of a loop, traced or not, until restore_loop()."""
-    restore_loop(ufunc, index)
-    replaced_loops.setdefault((ufunc, index), Patches()).replace_loop(ufunc, index, address)
-
-
-def restore_loop(ufunc, int index):
-    replaced_loops.pop((ufunc, index), Patches()).undo()
