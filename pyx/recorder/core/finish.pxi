@@ -31,7 +31,8 @@ cdef inline Call *start_call(Hook *op) noexcept nogil:
 
 
 cdef inline Outcome new_outcome(uint64_t hooks, bint failed, int64_t end) noexcept nogil:
-    return Outcome(hooks, 0, FAILED if failed else 0, ITEM_OR_VIEW, end, 0, NULL, NULL, False, False)
+    cdef int flags = FAILED if failed else 0
+    return Outcome(hooks, 0, flags, ITEM_OR_VIEW, end, 0, NULL, NULL, False, False)
 
 
 cdef inline Outcome stop_clock(Call *call, uint64_t hooks, bint failed) noexcept nogil:
@@ -151,9 +152,9 @@ cdef inline int64_t close_event(Event *event, Call *call, Outcome *outcome,
 cdef inline int64_t close_call(Event *event, Call *call, Outcome *outcome,
                                Operands *operands) noexcept nogil:
     cdef uintptr_t starts = 0
-    cdef int i
-    begin_flow(event, operands.arrays[operands.inputs] if operands.inputs < operands.count else NULL)
-    for i in range(operands.inputs):
+    cdef int i, inputs = operands.inputs
+    begin_flow(event, operands.arrays[inputs] if inputs < operands.count else NULL)
+    for i in range(inputs):
         starts += add_read(event, operands.arrays[i])
     return close_event(event, call, outcome, starts)
 

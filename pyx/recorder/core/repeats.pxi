@@ -40,7 +40,8 @@ cdef inline uint64_t type_of(PyObject *item, char *pointer) noexcept nogil:
         return 0 if is_array(item) else <uintptr_t>Py_TYPE(item)
     if unlikely(pointer != PyArray_BYTES(array)):
         return 0
-    return <uint32_t>PyArray_DESCR(array).type_num << 8 | <unsigned char>PyArray_DESCR(array).byteorder
+    cdef PyArray_Descr *dtype = PyArray_DESCR(array)
+    return <uint32_t>dtype.type_num << 8 | <unsigned char>dtype.byteorder
 
 
 cdef inline PyArrayObject *exact_array(PyObject *item) noexcept nogil:

@@ -102,8 +102,8 @@ cdef void on_loop(char **pointers, const Py_ssize_t *dimensions, const Py_ssize_
     if likely(thread != NULL and thread.untimed > 0 and dimensions[0] < ALWAYS_TIMED
               and loop.is_plain and not running.observing):
         call = thread.current
-        if (not call.loop and call.depth and not thread.paused
-                and pointers[0] != pointers[last] and pointers[last - 1] != pointers[last]):
+        if not call.loop and call.depth and not thread.paused and (not steps[last] or (
+                pointers[0] != pointers[last] and pointers[last - 1] != pointers[last])):
             call.loop, call.saved_count, call.dimensions[0] = loop, 0, dimensions[0]
             call.pointers[0], call.pointers[1], call.pointers[2] = (
                 pointers[0], pointers[1], pointers[last])

@@ -93,7 +93,8 @@ cdef inline bint repeats_last(Call *call, Outcome *outcome, Hook *op, PyObject *
 
 
 cdef apart finish_any_ufunc(Call *call, int64_t end, bint observed, Hook *op, PyObject **args,
-                            Py_ssize_t given, PyObject *kwnames, int nin, PyObject *result) noexcept:
+                            Py_ssize_t given, PyObject *kwnames, int nin,
+                            PyObject *result) noexcept:
     cdef Outcome outcome = new_outcome(op.index, not result, end)
     cdef Py_ssize_t count = given + (Py_SIZE(kwnames) if kwnames else 0)
     cdef Arguments arguments = Arguments(args, given, count, kwnames, op)
@@ -116,9 +117,10 @@ cdef PyObject *on_ufunc(PyUFuncObject *ufunc, PyObject **args, size_t nargsf, Py
 
     cdef Py_ssize_t given = PyVectorcall_NARGS(nargsf)
     cdef int nin = ufunc.nin
+    cdef bint has_out = given > nin or kwnames != NULL
     if not (likely(call.loop != NULL and result != NULL and call.loop.is_plain)
             and (likely(not kwnames) or is_only_out(kwnames))
-            and repeats_last(call, &outcome, op, args, nin, given > nin or kwnames != NULL, result)):
+            and repeats_last(call, &outcome, op, args, nin, has_out, result)):
         finish_any_ufunc(call, outcome.end, outcome.observed, op, args, given, kwnames, nin, result)
     return result
 

@@ -5,7 +5,7 @@ cdef extern from "recorder/platform/machine.h" nogil:
     int pthread_key_create(pthread_key_t *, void (*)(void *) noexcept nogil)
     int pthread_setspecific(pthread_key_t, const void *)
     int pthread_atfork(void *, void *, void (*)() noexcept nogil)
-    # The type of a function that stays out of its caller, whose usual path then needs few registers.
+    # The type of a function that is not inlined, so that its caller needs few registers.
     ctypedef void apart "wl_apart"
     void *wl_thread
     bint likely "wl_likely"(bint)

@@ -1,8 +1,8 @@
 # Each thread's time, and the samples that it is given to. All of this needs `store.lock`.
 #
-# A thread's time in ops is known exactly, and so is its time on the CPU. A sample does not stand for
-# a fixed period, but for the time outside ops that has passed since the last one. So the parts add up,
-# and a line that runs for long is off by at most one period at each end.
+# A thread's time in ops is known exactly, and so is its time on the CPU. A sample does not stand
+# for a fixed period, but for the time outside ops that has passed since the last one. So the parts
+# add up, and a line that runs for long is off by at most one period at each end.
 
 cdef enum:  # kinds of sample
     IN_OP, NATIVE, PYTHON, WAITING, HELPER

@@ -32,7 +32,8 @@ cdef int open_accounts_of(threads_by_ident, int only) except -1:
             lock_both()
             begin_copying(False)
             text = copy_str(<uintptr_t><PyObject *>name)
-            open_account(thread, <uintptr_t>PyThreadState_Get() if is_me else state_of(thread), text)
+            open_account(
+                thread, <uintptr_t>PyThreadState_Get() if is_me else state_of(thread), text)
             unlock_both()
     return 0
 

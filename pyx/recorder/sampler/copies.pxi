@@ -1,8 +1,8 @@
 # Copy the interpreter's objects without trusting a pointer.
 #
-# A thread may be interrupted with a frame half made, and another thread's frames move on as they are
-# read. So memory is read through the kernel, and names are copied at first sight: the objects may
-# be gone when the trace is read. All of this needs `store.lock`.
+# A thread may be interrupted with a frame half made, and another thread's frames move on as they
+# are read. So memory is read through the kernel, and names are copied at first sight: the objects
+# may be gone when the trace is read. All of this needs `store.lock`.
 
 cdef enum:
     WINDOW_BYTES = 2048

@@ -30,7 +30,8 @@ cdef void note_image(const char *path, uintptr_t start, uintptr_t end) noexcept 
     if start <= <uintptr_t><void *>PyInterpreterState_Main() < end:
         images.interpreter = Range(start, end)
     for i in range(sizeof(RUNTIME_NAMES) // sizeof(name)):
-        if name[0] == b"l" and strstr(name, RUNTIME_NAMES[i]) == name and images.count < MOST_IMAGES:
+        if (name[0] == b"l" and strstr(name, RUNTIME_NAMES[i]) == name
+                and images.count < MOST_IMAGES):
             images.runtime[images.count] = Range(start, end)
             images.count += 1
 
@@ -65,7 +66,8 @@ cdef uintptr_t runtime_caller(const Interruption *seen) noexcept nogil:
     for i in range(count + 1):
         word = words[i]
         if (word >> 16 and not word >> 48 and word - seen.sp + (1 << 20) > 8 << 20
-                and not in_runtime(word) and copy_from(word - 8, code, 8) and wl_ends_in_call(code)):
+                and not in_runtime(word) and copy_from(word - 8, code, 8)
+                and wl_ends_in_call(code)):
             return word
     return 0
 

@@ -1,5 +1,5 @@
-# Open and close the threads' accounts. All of this needs `store.lock`, and where it links an account
-# to the recorder's thread, `threads.lock` too.
+# Open and close the threads' accounts. All of this needs `store.lock`, and where it links an
+# account to the recorder's thread, `threads.lock` too.
 
 cdef enum:
     MOST_ACCOUNTS = 4096

@@ -126,7 +126,7 @@ cdef void watch_python_thread(Account *account, int64_t cpu) noexcept nogil:
             accounts.starter = account if activity == BLOCKED else accounts.starter
     elif account.was_blocked:  # the end of the wait that was seen last
         assign_waiting(account, account.blocked_at, &clocks, 0)
-    elif account.off_cpu > 3 * watcher.period:  # A thread that blocked so long would have been seen.
+    elif account.off_cpu > 3 * watcher.period:  # So long a block would have been seen.
         assign_waiting(account, sample_of(account, kind, WITHOUT_CORE), &clocks, 1)
     elif is_silent and clocks.is_outside:
         sample_silent_thread(account)
@@ -185,7 +185,8 @@ cdef void *watch(void *unused) noexcept nogil:
         busy = wl_thread_cpu(watcher.thread, WL_EXACT_CPU)
         watch_threads(age)
         busy = wl_thread_cpu(watcher.thread, WL_EXACT_CPU) - busy
-        pause = max(watcher.period, min(WORK_OVER_SLEEP * (busy - 100_000), 1000 * LONGEST_WATCH_NS))
+        pause = min(WORK_OVER_SLEEP * (busy - 100_000), 1000 * LONGEST_WATCH_NS)
+        pause = max(watcher.period, pause)
         # Uneven, so as not to keep step with a loop of the program's.
         random = random * 6364136223846793005ULL + 1
         wl_sleep_while_zero(&watcher.stopping, watcher.fixed_period if watcher.fixed_period
