@@ -78,13 +78,14 @@ def test_an_abandoned_trace_unhooks():
 
 
 def test_a_running_profile_is_a_snapshot_and_says_so():
+    note = "still running"
     with whichloop.trace() as profile:
         X + X
         assert calls_in(profile) == {"add": 1}
-        assert "still running" in str(profile)
+        assert note in str(profile)
         X + X
     assert calls_in(profile) == {"add": 2}
-    assert "still running" not in str(profile)
+    assert note not in str(profile)
 
 
 def test_a_trace_is_entered_once():
