@@ -22,7 +22,7 @@ from whichloop.model.samples import Sample
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests" / "support"))
 import html_page
 
-ROWS, STACKS, DEPTH, FILES = 10_000, 50_000, 16, 5
+ROWS, STACKS, DEPTH = 10_000, 50_000, 16
 VIEWS = ("overview", "flame", "source", "loops", "tables", "timeline")
 # Milliseconds from the start of the action until its frame has been painted.
 PAINTED = """
@@ -41,12 +41,12 @@ ACTIONS = {
 
 
 def large_profile() -> Recorded:
-    """Each row has its own line, all stacks differ, and the ring is full."""
+    """Each row has its own line of one file, all stacks differ, and the ring is full."""
     rng = random.Random(0)
     frames = []
     for n in range(ROWS):
         source = f"    y{n} = np.exp(x[:, {n}] * 0.5) + offset  # term {n}"
-        site = Site(f"/src/part{n % FILES}.py", n // FILES + 1, f"f{n // 50}", source=source)
+        site = Site("/src/model.py", n + 1, f"f{n // 50}", source=source)
         frames.append(Frame(site, str(site.function)))
 
     def stack(last: Frame) -> tuple[Frame, ...]:

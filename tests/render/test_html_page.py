@@ -34,7 +34,7 @@ def test_the_first_screen(show):
     shares = ["50% ops", "40% other compiled code", "6% Python", "4% waiting", "25% scalar"]
     assert all(each in page.text("#budget") for each in shares)
     assert page.texts(".lines code")[:2] == ["lib.solve(w)", "y = np.log(x)"]
-    assert "46% 460.0 ms" in page.text(".lines") and "factorize" in page.text(".lines")
+    assert "46% 460.0 ms" in page.text(".lines") and "87% in factorize" in page.text(".lines")
     assert max(page.each(".lines li", "e.getBoundingClientRect().bottom")) < 780
 
 
@@ -72,6 +72,10 @@ def test_a_long_file_opens_at_its_costliest_line(show):
     page = show(made_up(*loops)).go("source")
     [top] = page.each("[aria-expanded=true]", "e.getBoundingClientRect().top")
     assert 0 < top < 700 and " 900 " in page.text("[aria-expanded=true]")
+    page.each(".code", "e.scrollTop = 0")
+    page.settle()
+    page.settle()  # one frame to see the first lines, and one to draw them
+    assert page.texts(".code .line > :nth-child(4)")[:2] == ["1", "2"]
 
 
 def test_loops_are_shown_against_the_machine_and_fusion_is_predicted(show):
@@ -93,7 +97,7 @@ def test_loops_are_shown_against_the_machine_and_fusion_is_predicted(show):
     assert page.texts("#bounds .tag") == [
         "bound by arithmetic",
         "bound by calls",
-        "slower than its rates",
+        "mostly unexplained",
         "bound by memory",
     ]
     assert "arithmetic 38.0 ms" in page.text("#bounds .card")

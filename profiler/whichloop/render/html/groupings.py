@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any
 
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import Group, group, members_by
 from whichloop.model.keys import KEYS, is_by_place
+from whichloop.model.places import sites_of
 from whichloop.model.samples import Sample
 from whichloop.model.text import printable
 from whichloop.render.html.colours import ms_of
@@ -19,8 +21,10 @@ Number = Callable[[Loop | Sample], int]
 
 def columns(data: Recorded, names: Names, leaf: Number, context: Number) -> dict[str, Any]:
     """A column has an entry for each member. The loops come first, and only they have calls."""
-    members = members_by(data, list(KEYS))
-    loops = [each for each in members if isinstance(each, Loop)]
+    every = members_by(data, list(KEYS))
+    loops = [each for each in every if isinstance(each, Loop)]
+    samples = _joined((each for each in every if isinstance(each, Sample)), leaf, context)
+    members: list[Loop | Sample] = [*loops, *samples]
     return {
         "ms": [round(ms_of(each), 6) for each in members],
         "helperMs": [
@@ -35,6 +39,21 @@ def columns(data: Recorded, names: Names, leaf: Number, context: Number) -> dict
         "libraryLine": [names.line(each.library_site) for each in members],
         "groupings": {key: _grouping(key, names, members) for key in KEYS},
     }
+
+
+def _joined(samples: Iterable[Sample], leaf: Number, context: Number) -> list[Sample]:
+    """Samples that differ only in their stacks are one in every table."""
+    alike: dict[object, Sample] = {}
+    for each in samples:
+        key = sites_of(each.stack), each.kind, each.call, leaf(each), context(each)
+        if key not in alike:
+            alike[key] = replace(each)
+        else:
+            total = alike[key]
+            total.ms += each.ms
+            total.gil_ms += each.gil_ms
+            total.descheduled_ms += each.descheduled_ms
+    return list(alike.values())
 
 
 def _grouping(key: str, names: Names, members: list[Loop | Sample]) -> dict[str, Any]:

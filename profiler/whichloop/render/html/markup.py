@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from functools import cache
 from itertools import groupby
+from typing import Any
 
 from markupsafe import Markup, escape
 from pygments.lexers.python import PythonLexer
@@ -24,18 +26,23 @@ _CLASSES = {
 }
 
 
-def highlighted(code: str) -> Markup:
+def tokens(code: str) -> list[str | tuple[str, str]]:
+    """Plain text, and pairs of a CSS class and a text."""
     lines = [printable(line.expandtabs()) for line in code.split("\n")]
-    tokens = _LEXER.get_tokens_unprocessed("\n".join(lines))
-    parts = []
-    for name, run in groupby(tokens, lambda token: _class_of(token[1])):
-        text = escape("".join(token[2] for token in run))
-        parts.append(f'<span class="{name}">{text}</span>' if name else text)
-    return Markup("".join(parts))
+    found = _LEXER.get_tokens_unprocessed("\n".join(lines))
+    runs = groupby(found, lambda token: _class_of(token[1]))
+    texts = ((name, "".join(token[2] for token in run)) for name, run in runs)
+    return [(name, text) if name else text for name, text in texts]
 
 
-def _class_of(kind: tuple[str, ...]) -> str | None:
-    return _CLASSES.get(kind[:2]) or _CLASSES.get(kind[:1])  # type: ignore[call-overload]
+@cache
+def _class_of(kind: Any) -> str | None:
+    return _CLASSES.get(kind[:2]) or _CLASSES.get(kind[:1])
+
+
+def highlighted(code: str) -> Markup:
+    span = Markup('<span class="{}">{}</span>')
+    return Markup("").join(x if isinstance(x, str) else span.format(*x) for x in tokens(code))
 
 
 def prose(text: str) -> Markup:

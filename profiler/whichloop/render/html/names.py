@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Generic, TypeVar
 
 from whichloop.model.data import Loop, Recorded
-from whichloop.model.places import Site
+from whichloop.model.places import Site, sites_of
 from whichloop.model.samples import Sample
 from whichloop.model.text import describe_loop, describe_native, printable, short_paths
 
@@ -31,8 +31,9 @@ class Names:
         own = {each.site for each in data.loops}
         inner = {each.library_site for each in data.loops}
         for each in data.samples:
-            own.add(each.site)
-            inner.add(each.library_site)
+            site, library_site = sites_of(each.stack)
+            own.add(site)
+            inner.add(library_site)
         # The lines that time is charged to, and so can be linked to.
         self.sites = {(s.file, s.line): s for s in (*inner, *own) if s.file and s.line is not None}
         self._lines = {line: number for number, line in enumerate(sorted(self.sites))}
@@ -72,7 +73,8 @@ def leaf_of(member: Loop | Sample) -> tuple[str, str]:
     """What ran, and how."""
     if isinstance(member, Loop):
         # Without its speed, which would make a leaf of every row.
-        return member.op, describe_loop(replace(member, flops=0.0) if member.flops else member)
+        how = describe_loop(replace(member, flops=0.0) if member.flops else member)
+        return member.op, how.removesuffix(f", {member.op}") if member.kind == "blas" else how
     if member.kind == "python":
         return "Python", ""
     if member.kind == "waiting":

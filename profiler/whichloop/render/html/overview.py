@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from whichloop.analysis.budget import mostly_in, parts_of
-from whichloop.model.data import Recorded
+from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import Group, totals
-from whichloop.render.html.colours import split_of
+from whichloop.model.samples import Sample
+from whichloop.render.html.colours import ms_of, split_of
 from whichloop.render.html.names import leaf_of
 
 
@@ -45,7 +46,8 @@ def budget(data: Recorded) -> list[Share]:
 class Row:
     group: Group
     split: dict[str, float]  # in percent of the table's largest row, by colour
-    leaf: tuple[str, str]  # what most of its time was in
+    leaf: tuple[str, str]  # its largest part
+    leaf_percent: float
 
 
 def costliest(
@@ -57,8 +59,11 @@ def costliest(
     scale = 100 / (groups[0].total_ms or 1) if groups else 0
     rows = []
     for each in groups[:top]:
-        split = split_of([*each.loops, *each.samples])
-        rows.append(Row(each, {k: v * scale for k, v in split.items()}, leaf_of(mostly_in(each))))
+        members: list[Loop | Sample] = [*each.loops, *each.samples]
+        split = {colour: ms * scale for colour, ms in split_of(members).items()}
+        leaf = leaf_of(mostly_in(each))
+        in_leaf = sum(ms_of(member) for member in members if leaf_of(member)[0] == leaf[0])
+        rows.append(Row(each, split, leaf, 100 * in_leaf / (each.total_ms or 1)))
     return rows, groups[top:]
 
 

@@ -23,12 +23,12 @@ def payload(data: Recorded, names: Names, difference: Difference | None) -> dict
     """A leaf is what ran, and a context is a process, a thread and a region. Both go by number."""
     leaves: Numbering[tuple[str, str, str]] = Numbering()
     contexts: Numbering[tuple[str | None, ...]] = Numbering()
-    known: dict[int, int] = {}
+    known: dict[int, tuple[int, object]] = {}  # It holds each member, so no id is reused.
 
     def leaf(member: Loop | Sample) -> int:
         if id(member) not in known:
-            known[id(member)] = leaves[*leaf_of(member), colour_of(member)]
-        return known[id(member)]
+            known[id(member)] = leaves[*leaf_of(member), colour_of(member)], member
+        return known[id(member)][0]
 
     def context(member: Loop | Sample) -> int:
         return contexts[member.process, member.thread, member.region]

@@ -114,7 +114,7 @@ const flameView = {
       box.line === null && (box.where ?? box.how) && ` ${box.where ?? box.how}`,
       ` \u00b7 ${share(node.ms)}`,
       !box.colour && quiet(` (${split.map(([colour, ms]) => `${Math.round((100 * ms) / node.ms)}% ${profile.colours[colour]}`).join(", ")})`),
-      ...(line === null ? [] : [" \u00b7 ", lineLink(line), " ", codeOf(lines[line].html.trim())]),
+      ...(line === null ? [] : [" \u00b7 ", ...quoteLine(line)]),
       matches && quiet(` \u00b7 ${matches}`),
       !node.parent && quiet(" \u00b7 Click a box to zoom in."),
     ]);

@@ -23,7 +23,7 @@ function lineDetails(total) {
     const remarks = [how, calls && counted(calls, "call"), helperMs && `${milliseconds(helperMs)} ms in helper threads`];
     return [swatch(colour), name, " ", quiet(remarks.filter(Boolean).join(", "))];
   };
-  const line = ({ key }) => [lineLink(key), " ", codeOf(lines[key].html.trim())];
+  const line = ({ key }) => quoteLine(key);
   const others = (column) => totalsOf(total.members, column).filter((each) => each.key !== id);
   const advice = [...document.querySelectorAll(`#all-advice [data-line="${id}"]`)];
   const inGraph = boxes.some((box) => box.line === id);

@@ -8,17 +8,18 @@ const describeLeaf = ({ name, how }) => (how ? `${name}, ${how}` : name);
 // The lines that took time, by the number that links use.
 const lines = [];
 for (const file of profile.files) {
-  for (const [number, html, id] of file.lines) if (id !== null) lines[id] = { file, number, html };
+  for (const [number, tokens, id] of file.lines) if (id !== null) lines[id] = { file, number, tokens };
 }
 const placeOf = (id) => `${lines[id].file.name}:${lines[id].number}`;
 const lineLink = (id, text) => element("a", { href: `#source/${id}` }, text ?? placeOf(id));
 
-// The only HTML that a script inserts. It was escaped when it was highlighted.
-function codeOf(html) {
-  const code = element("code");
-  code.innerHTML = html;
-  return code;
+function codeOf(tokens) {
+  const part = (token) => (Array.isArray(token) ? element("span", { class: token[0] }, token[1]) : token);
+  return element("code", {}, ...tokens.map(part));
 }
+
+// A line's link and its source, to stand in a sentence.
+const quoteLine = (id) => [lineLink(id), " ", codeOf(lines[id].tokens)];
 
 function kindOf(member) {
   const { colour } = leaves[members.leaf[member]];

@@ -2,6 +2,7 @@
 
 const sourceView = {
   HOT_LINES: 5,
+  BLOCK: 100,
   code: find("#listing .code"),
 
   show(wanted) {
@@ -18,6 +19,8 @@ const sourceView = {
     const state = JSON.stringify([file?.path, filters.chosen]);
     if (state !== this.state) this.showLines(file?.lines ?? [], inFile[0]?.ms);
     this.state = state;
+    const block = Math.floor(file?.lines.findIndex((line) => line[2] === id) / this.BLOCK);
+    for (const near of [block - 1, block]) this.blocks[near]?.draw();
     const row = this.rows.get(id);
     if (!row) return;
     for (const other of this.code.querySelectorAll("[aria-expanded=true]")) this.toggle(other);
@@ -52,26 +55,41 @@ const sourceView = {
     fill(find(".files"), [...part("Your code", true), ...part("Libraries", false)]);
   },
 
+  // The lines are drawn a block at a time, as each comes into view.
   showLines(listing, largest) {
     this.rows = new Map();
-    const row = ([number, html, id], i) => {
-      const total = this.totals.get(id);
-      const figure = (text, classes = "number") => element("span", { class: classes }, text);
-      const made = element(
-        total ? "button" : "div",
-        { class: i && listing[i - 1][0] !== number - 1 ? "line gap" : "line" },
-        figure(total && milliseconds(total.ms)),
-        figure(total && `${percent(total.ms, this.whole)}%`, "number quiet"),
-        total ? total.bar(largest) : element("span"),
-        figure(number, "number quiet"),
-        codeOf(html),
-      );
-      if (!total) return made;
-      Object.assign(made, { ariaExpanded: "false", onclick: () => this.toggle(made), total });
-      this.rows.set(id, made);
-      return made;
-    };
-    fill(this.code, listing.map(row));
+    this.observer?.disconnect();
+    const onSeen = (entries) => entries.forEach((each) => each.isIntersecting && each.target.draw());
+    this.observer = new IntersectionObserver(onSeen, { root: this.code, rootMargin: "100%" });
+    this.blocks = [];
+    for (let start = 0; start < listing.length; start += this.BLOCK) {
+      const part = listing.slice(start, start + this.BLOCK);
+      const block = element("div", { style: `min-height:${22 * part.length}px` });
+      block.draw = () => {
+        if (block.firstChild) return;
+        fill(block, part.map((line, i) => this.row(line, listing[start + i - 1]?.[0], largest)));
+      };
+      this.blocks.push(block);
+      this.observer.observe(block);
+    }
+    fill(this.code, this.blocks);
+  },
+
+  row([number, tokens, id], previous, largest) {
+    const total = this.totals.get(id);
+    const figure = (text, classes = "number") => element("span", { class: classes }, text);
+    const row = element(
+      total ? "button" : "div",
+      { class: previous < number - 1 ? "line gap" : "line" },
+      figure(total && milliseconds(total.ms)),
+      figure(total && `${percent(total.ms, this.whole)}%`, "number quiet"),
+      total ? total.bar(largest) : element("span"),
+      figure(number, "number quiet"),
+      codeOf(tokens),
+    );
+    if (!total) return row;
+    this.rows.set(id, row);
+    return Object.assign(row, { ariaExpanded: "false", onclick: () => this.toggle(row), total });
   },
 
   toggle(row) {

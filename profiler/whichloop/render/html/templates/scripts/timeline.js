@@ -125,7 +125,7 @@ const timelineView = {
     fill(status, [
       element("strong", {}, span.name),
       ` ${how} \u00b7 ${took} ms`,
-      ...(line === null ? [] : [" \u00b7 ", lineLink(line), " ", codeOf(lines[line].html.trim())]),
+      ...(line === null ? [] : [" \u00b7 ", ...quoteLine(line)]),
     ]);
   },
 };
