@@ -1,6 +1,7 @@
 """The report's first screen, source, loops and text, and the notebook views, in real browsers."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -135,10 +136,18 @@ def test_a_real_profile_and_one_without_samples_or_ops(show):
     assert page.go("tables/op").column("op") == profile.to_frame().op.tolist()
     assert "y = np.log(x[::-1]) * 2 + x" in page.go("source").text(".code")
     page = show(made_up(row("log", 3.0)))
+    assert page.text("h1") == "model.py"
     assert "unattributed" in page.text("#budget") and "log" in page.text(".flame .leaf")
     page = show(made_up(), before=made_up().data)
     assert all(page.go(view).text("main") for view in ["comparison", *VIEWS])
     assert "No rule matched" in page.go("advice").text("main")
+
+
+def test_a_profile_of_format_version_1(show):
+    profile = whichloop.load(Path(__file__).parents[1] / "samples" / "version-1.json")
+    page = show(profile, before=sampled())
+    assert page.go("overview").text(".flame .leaf").count(profile.to_frame().op[0])
+    assert all(page.go(view).text("main") for view in ["comparison", *VIEWS])
 
 
 def test_notebook_views_are_small_and_share_a_page(show):

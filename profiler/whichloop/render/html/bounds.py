@@ -18,16 +18,18 @@ class Bound:
 
     loop: Loop
     ms: float
-    memory: float  # moving its bytes at the machine's rate, its page faults and its buffering
+    memory: float  # moving its bytes at the machine's rate, and its page faults
+    buffering: float  # copying operands on their way to the inner loop
     calls: float  # dispatch, and entering its inner loops
     arithmetic: float  # with the operands in cache
-    is_timed: bool  # if not, `arithmetic` is what the other two leave
+    is_timed: bool  # if not, `arithmetic` is what the others leave
     # For a ufunc: one pass over its memory, a vector instruction an element, and bare calls.
     limit: float | None
 
     @property
     def needs(self) -> dict[str, float]:
-        return {"memory": self.memory, "arithmetic": self.arithmetic, "calls": self.calls}
+        needs = {"memory": self.memory, "arithmetic": self.arithmetic, "calls": self.calls}
+        return needs | ({"buffering": self.buffering} if self.buffering > self.ms / 100 else {})
 
     @property
     def by(self) -> str | None:
@@ -53,9 +55,9 @@ def _bound(loop: Loop, rates: Rates) -> Bound:
     bare_calls = machine.dispatch_ns * to_ms * (loop.kind != "blas")
     calls = bare_calls if loop.dispatch_ms is None else loop.dispatch_ms
     buffering = loop.buffer_ms or 0.0
-    memory = streaming + cost.faults * to_ms + buffering
+    memory = streaming + cost.faults * to_ms
     cached = loop.rates.cached_ns_per_element * loop.elements / 1e6
-    arithmetic = cached - calls - buffering if cached else loop.self_ms - calls - memory
+    arithmetic = (cached or loop.self_ms - memory) - calls - buffering
     arithmetic = min(max(arithmetic, 0.0), loop.self_ms if loop.loop_ms is None else loop.loop_ms)
     limit = None
     if loop.is_linear and loop.elements:
@@ -63,7 +65,7 @@ def _bound(loop: Loop, rates: Rates) -> Bound:
         vectors = machine.vector_ns_per_element * loop.elements * itemsize / 8e6
         limit = min(bare_calls + max(streaming, vectors), loop.self_ms)
     memory, calls = min(memory, loop.self_ms), min(calls, loop.self_ms)
-    return Bound(loop, loop.self_ms, memory, calls, arithmetic, bool(cached), limit)
+    return Bound(loop, loop.self_ms, memory, buffering, calls, arithmetic, bool(cached), limit)
 
 
 def _total(loop: Loop, parts: list[Bound]) -> Bound:
@@ -72,6 +74,7 @@ def _total(loop: Loop, parts: list[Bound]) -> Bound:
         loop,
         loop.self_ms,
         sum(each.memory for each in parts),
+        sum(each.buffering for each in parts),
         sum(each.calls for each in parts),
         sum(each.arithmetic for each in parts),
         max(parts, key=lambda each: each.ms).is_timed,

@@ -11,7 +11,7 @@ from whichloop.render.html.names import Names
 
 
 def listings(data: Recorded, names: Names) -> list[dict[str, Any]]:
-    """A line is its number, its tokens, and its number among the lines that took time, if it did."""
+    """A line is its number, its tokens and, if it took time, the number that links use."""
     files: dict[str, dict[int, str]] = {}
     for (file, line), site in sorted(names.sites.items()):
         assert file and line is not None

@@ -81,5 +81,5 @@ def leaf_of(member: Loop | Sample) -> tuple[str, str]:
         if 2 * member.gil_ms > member.ms:
             return "waiting", "for the GIL"
         return "waiting", "for a core" if 2 * member.descheduled_ms > member.ms else ""
-    how = [member.ran, member.library if member.symbol else None]
-    return describe_native(member).removesuffix(f", {member.ran}"), ", ".join(filter(None, how))
+    how = ", ".join(filter(None, [member.ran, member.library if member.symbol else None]))
+    return describe_native(member).removesuffix(f", {member.ran}"), how

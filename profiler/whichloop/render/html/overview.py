@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from whichloop.analysis.budget import mostly_in, parts_of
+from whichloop.analysis.tree import leaves
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import Group, totals
 from whichloop.model.samples import Sample
@@ -65,6 +67,17 @@ def costliest(
         in_leaf = sum(ms_of(member) for member in members if leaf_of(member)[0] == leaf[0])
         rows.append(Row(each, split, leaf, 100 * in_leaf / (each.total_ms or 1)))
     return rows, groups[top:]
+
+
+def title(data: Recorded) -> str:
+    """The program, or else the user's outermost file where most time was spent."""
+    if data.program:
+        return data.program
+    for sample in sorted(leaves(data), key=lambda each: -each.ms):
+        for frame in sample.stack:
+            if frame.owner == "user" and frame.site.file:
+                return os.path.basename(frame.site.file)
+    return "A trace"
 
 
 def started(data: Recorded) -> str:

@@ -11,9 +11,14 @@ from whichloop.model.data import Recorded
 
 
 def candidates(data: Recorded) -> list[list[dict[str, Any]]]:
-    """The one with the most to gain comes first, and so does its best backend."""
+    """The one with the most to gain comes first, and so does its best backend. Of those that start
+    at one line, which mostly differ only in where they end, the best of each kind is kept."""
     if not data.machine.rates:
         return []
     rows = fusion_rows(data, None)
     same = itemgetter("kind", "ops", "file", "lines", "now_ms")
-    return [list(backends) for _, backends in groupby(rows, same)]
+    best: dict[object, list[dict[str, Any]]] = {}
+    for _, group in groupby(rows, same):
+        backends = list(group)
+        best.setdefault(itemgetter("kind", "file", "line")(backends[0]), backends)
+    return list(best.values())

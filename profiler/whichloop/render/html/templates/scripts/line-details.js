@@ -1,7 +1,7 @@
 // What a line of source opens to: what ran, the library lines beneath it, and its advice.
 
 function lineDetails(total) {
-  const MOST = 8;
+  const [FEWEST, MOST] = [3, 8];
   const id = total.key;
   const part = (each, ...what) =>
     element(
@@ -11,10 +11,11 @@ function lineDetails(total) {
       element("span", {}, ...what),
     );
   const list = (title, totals, describe) => {
-    const rest = totals.slice(MOST);
+    const shown = totals.slice(0, MOST).filter((each, i) => i < FEWEST || each.ms >= 0.01 * total.ms);
+    const rest = totals.slice(shown.length);
     return [
       totals.length > 0 && element("h3", {}, title),
-      ...totals.slice(0, MOST).map((each) => part(each, ...describe(each))),
+      ...shown.map((each) => part(each, ...describe(each))),
       rest.length > 0 && part({ ms: sum(rest, (each) => each.ms) }, quiet(`in ${grouped(rest.length)} more`)),
     ];
   };
