@@ -3,7 +3,7 @@ import pytest
 from whichloop import Profile
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
+@pytest.fixture(scope="package", params=["chromium", "firefox"])
 def browser(request):
     import html_page
 

@@ -144,7 +144,7 @@ def test_a_real_profile_and_one_without_samples_or_ops(show):
 
 
 def test_a_profile_of_format_version_1(show):
-    profile = whichloop.load(Path(__file__).parents[1] / "samples" / "version-1.json")
+    profile = whichloop.load(Path(__file__).parents[2] / "samples" / "version-1.json")
     page = show(profile, before=sampled())
     assert page.go("overview").text(".flame .leaf").count(profile.to_frame().op[0])
     assert all(page.go(view).text("main") for view in ["comparison", *VIEWS])
