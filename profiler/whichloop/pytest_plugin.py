@@ -15,13 +15,13 @@ from whichloop import frontends
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     add = parser.getgroup("whichloop", "profiling NumPy's loops").addoption
-    add("--whichloop", action="store_true", help="print a profile of the tests' NumPy ops")
+    add("--whichloop", action="store_true", help="print a profile of the tests")
     add("--whichloop-by", metavar="KEY[,KEY]", help="group it by loop, line, function, ...")
     add(
         "--whichloop-output",
         action="append",
         metavar="FILE",
-        help="write it to a .json, .html, .csv or .trace.json file; may be repeated",
+        help="write it to a .json, .html, .csv, .trace.json or .speedscope.json file; repeatable",
     )
 
 

@@ -91,3 +91,9 @@ def test_a_cell_can_be_accelerated_and_show_its_tree(run):
     expected = run("print(profile.tree(), whichloop.kernels.current_target(), sep='|', end='')")
     assert all(part in shown["stream"]["text"] for part in expected["stream"]["text"].split("|"))
     assert "go with --accelerate" in run("%%whichloop --exact\nx")["stream"]["text"]
+
+
+def test_a_cells_python_is_on_its_line(run):
+    shown = run("%%whichloop\nsmall = 1\nlarge = sum(n * n for n in range(2_000_000))")
+    for form in shown["display_data"].values():
+        assert "sum(n * n for n in" in html.unescape(form) and "Python" in form

@@ -42,16 +42,20 @@ def parts_of(data: Recorded) -> list[Part]:
 
 def mostly_in(row: Group) -> Loop | Sample:
     """A row's largest part: the main loop of an op, or the largest sample of a compiled function,
-    of the interpreter's time or of the waiting."""
+    of the interpreter's time or of the waiting. A wait for a core says nothing of the code."""
     parts: dict[object, list[Sample]] = defaultdict(list)
     for each in row.samples:
         if each.kind != "helper" or not row.total_ms:
             parts[each.kind, each.library, each.symbol].append(each)
-    samples = max(parts.values(), key=lambda part: sum(each.ms for each in part), default=[])
+    samples = max(parts.values(), key=lambda part: sum(map(_ms_with_core, part)), default=[])
     ops = group(row.loops, "op")
-    if ops and ops[0].self_ms >= sum(each.ms for each in samples):
+    if ops and ops[0].self_ms >= sum(map(_ms_with_core, samples)):
         return group(ops[0].loops, "loop")[0].merged()
-    return max(samples, key=lambda each: each.ms)
+    return max(samples, key=_ms_with_core)
+
+
+def _ms_with_core(sample: Sample) -> float:
+    return sample.ms - sample.descheduled_ms
 
 
 def doubts(data: Recorded) -> list[str]:

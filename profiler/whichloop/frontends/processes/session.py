@@ -93,6 +93,11 @@ class Session:
         self._recording.close()
         self._hooks.close()
 
+    @property
+    def cpu_ms(self) -> float:
+        """Since the start, without what was left out."""
+        return (time.process_time() - self._other_cpu_seconds) * 1e3
+
     def read(self) -> Resolved:
         """The totals, whose wall time runs from `start`."""
         wall_ms = ((self._stopped or time.time_ns()) - self._started) / 1e6 - self._left_out_ms
@@ -114,7 +119,7 @@ class Session:
 
     def _reset_clock(self) -> None:
         self._owner, self._started = _thread.get_ident(), time.time_ns()
-        self._left_out_ms = 0.0
+        self._left_out_ms, self._other_cpu_seconds = 0.0, time.process_time()
         self._starting = _thread.allocate_lock()
 
     @contextmanager
@@ -123,7 +128,7 @@ class Session:
         if self._stopped or getattr(self._thread, "pause", None):
             yield
             return
-        began = time.time_ns()
+        began, cpu_before = time.time_ns(), time.thread_time()
         self._thread.pause = ExitStack()
         try:
             with self._thread.pause as pause:
@@ -135,6 +140,7 @@ class Session:
                     self._notice_imports()
         finally:
             self._thread.pause = None
+            self._other_cpu_seconds += max(time.thread_time() - cpu_before, 0)
             if _thread.get_ident() == self._owner:
                 self._left_out_ms += (time.time_ns() - max(began, self._started)) / 1e6
 

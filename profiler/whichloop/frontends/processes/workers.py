@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from whichloop.frontends.processes.handover import Part, WorkerFile
 
 _RANKS = ("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "RANK", "SLURM_PROCID")
-_LEAST_CPU_SECONDS = 0.25
+_LEAST_CPU_MS = 20
 _MULTIPROCESSING = "multiprocessing.process"
 
 _followers: list[Follower] = []  # several if runs are nested
@@ -62,7 +62,7 @@ class Follower:
     def part(self, role: str) -> Part:
         session, stages = self.session, None
         # Reading the totals imports NumPy, which is not worth it for a worker that did little.
-        if session.has_numpy or session.failure or time.process_time() > _LEAST_CPU_SECONDS:
+        if session.has_numpy or session.failure or session.cpu_ms > _LEAST_CPU_MS:
             stages = session.read()
             stages.data.roles = {str(os.getpid()): role}
         report = None if session.acceleration is None else str(session.acceleration)
