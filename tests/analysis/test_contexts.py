@@ -1,4 +1,5 @@
 import textwrap
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -16,6 +17,7 @@ def context_of(tmp_path):
         path = tmp_path / "program.py"
         path.write_text(textwrap.dedent(program))
         names = {"np": np, "x": np.random.default_rng(0).random((200, 200)), "k": 3}
+        names["it"] = SimpleNamespace(a=names["x"])
         code = compile(path.read_text(), str(path), "exec")
         with whichloop.trace(sample=False) as profile:
             exec(code, names)
@@ -35,6 +37,8 @@ def context_of(tmp_path):
         ("np.sort(x)[..., -k:]", ("few",)),
         ("np.sort(x)[:-k - 1:-1]", ("few",)),
         ("np.sort(x)[:, 1]", ("few",)),
+        ("y = np.sort(x)\ny[:, len(y) // 2]", ("few",)),
+        ("x.sort()\nx[:, :k]", ("few",)),
         ("np.sort(x)[:-1]", ("other",)),
         ("np.sort(x)[1:]", ("other",)),
         ("np.sort(x)[k]", ("other",)),
@@ -54,6 +58,8 @@ def test_uses_are_followed_through_views_and_variables(context_of, program, uses
         ("np.sort(x)", True, True, False),
         ("y = np.sort(x) + i", True, True, True),
         ("np.sort(x, i % 2)", False, True, True),
+        ("it.b = np.sort(it.a)", True, True, False),
+        ("it.a = np.sort(it.a)", False, False, True),
         ("x = np.sort(x)", False, False, True),
         ("np.sort(x); x[0, 0] = 1", False, False, False),
         ("y = np.sort(x); np.fill_diagonal(x, 0)", False, False, False),

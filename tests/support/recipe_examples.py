@@ -39,7 +39,7 @@ _FIELD = "field = xr.DataArray(r(30, 6 * size, 40), dims=('time', 'x', 'y'))"
 _CHAIN = "a, b = r(2, 200_000 * size)"
 
 EXAMPLES = {
-    "one_thread_each": "blocks = r(8, 30 * size, 30 * size)",
+    "one_thread_each": "blocks = r(8, 13 * size, 13 * size)",
     "processes": "task, items = count_up, [100_000 * size] * 4",
     "appended_array": "source = list(r(500 * size, 50))",
     "concatenated_frame": "source = [pd.DataFrame(a) for a in r(40 * size, 200, 6)]",
@@ -54,6 +54,9 @@ EXAMPLES = {
     "quantiles_one_by_one": "a, levels = r(20_000 * size), list(range(5, 100, 5))",
     "pairwise_forces": "a, b = r(2, 80 * size, 3); weigh = lambda d: 1 / (d + 1)",
     "pairwise_distances": "a, b = r(2, 100 * size, 3)",
+    "distances_by_coordinate": "x, y = r(2, 200 * size)",
+    "large_kernel": "image, kernel = r(40 * size, 300), r(25, 25)",
+    "function_for_each_pair": "points = r(25 * size, 3)",
     "broadcast_product": "a, b = r(2, 50 * size, 30)",
     "nearest_of_all_pairs": "a, b = r(2, 400 * size, 3)",
     "mask_for_each_label": "count = 300; a = r(20_000 * size); labels = ints(count, len(a))",

@@ -13,11 +13,14 @@ from whichloop.model.data import Recorded
 from whichloop.model.places import Site
 from whichloop.model.worth import least_saving_ms
 from whichloop.resolve.source_files import versions_of
-from whichloop.resolve.uses import Syntax, root_of
+from whichloop.resolve.uses import Syntax, path_of
 
 _COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 _LOOPS = ast.For, ast.AsyncFor, ast.While, *_COMPREHENSIONS
+_MODULES = ("np",), ("numpy",), ("pd",), ("scipy",)
 _LEAST_PART = 0.1  # of the least saving that is shown
+
+Paths = frozenset[tuple[str, ...]]
 
 
 def contexts_of(data: Recorded) -> list[Context]:
@@ -68,8 +71,8 @@ def _context(syntax: Syntax, site: Site) -> Context:
     return Context(
         span_of(site),
         tuple((each.lineno, each.end_lineno or each.lineno) for each in loops),
-        steady=is_inside and isinstance(node, ast.expr) and changed.isdisjoint(_read_in(node)),
-        steady_first=is_inside and bool(arguments) and changed.isdisjoint(_read_in(arguments[0])),
+        steady=is_inside and isinstance(node, ast.expr) and not _meet(changed, _read_in(node)),
+        steady_first=is_inside and bool(arguments) and not _meet(changed, _read_in(arguments[0])),
         varies=bool(loops) and _varies(around),
         uses=tuple(sorted(syntax.uses_of(node, path[scope]))),
     )
@@ -81,15 +84,27 @@ def _first_iterable(loop: ast.AST) -> ast.AST | None:
     return loop.iter if isinstance(loop, ast.For) else None
 
 
-@lru_cache(maxsize=256)
-def _read_in(node: ast.AST) -> frozenset[str]:
-    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
-    return frozenset(each.id for each in names if isinstance(each.ctx, ast.Load))
+def _meet(changed: Paths, read: Paths) -> bool:
+    """Whether one is a part of the other, as `self.a` is of `self`."""
+    return any(a[: len(b)] == b[: len(a)] for a in changed for b in read)
 
 
 @lru_cache(maxsize=256)
-def _changed_in(block: ast.AST) -> frozenset[str]:
-    return frozenset(filter(None, map(root_of, _targets(block))))
+def _read_in(block: ast.AST) -> Paths:
+    nodes = list(ast.walk(block))
+    partial = {each.value for each in nodes if isinstance(each, ast.Attribute)}
+    methods = {each.func for each in nodes if isinstance(each, ast.Call)}
+    return frozenset(
+        path[:-1] if each in methods and path[1:] else path  # A method may read all of its object.
+        for each in nodes
+        if isinstance(getattr(each, "ctx", None), ast.Load) and each not in partial
+        if (path := path_of(each))
+    )
+
+
+@lru_cache(maxsize=256)
+def _changed_in(block: ast.AST) -> Paths:
+    return frozenset(filter(None, map(path_of, _targets(block))))
 
 
 def _targets(block: ast.AST) -> Iterator[ast.AST]:
@@ -101,22 +116,21 @@ def _targets(block: ast.AST) -> Iterator[ast.AST]:
         elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
             # A call whose result is dropped is made for what it changes: its object or its first
             # argument, as in a.sort() and np.fill_diagonal(a, 0).
-            is_method = isinstance(call.func, ast.Attribute) and root_of(call.func) not in _MODULES
-            yield from [call.func] if is_method else call.args[:1]
-
-
-_MODULES = "np", "numpy", "pd", "scipy"
+            if isinstance(call.func, ast.Attribute) and path_of(call.func)[:1] not in _MODULES:
+                yield call.func.value
+            else:
+                yield from call.args[:1]
 
 
 def _varies(loop: ast.AST) -> bool:
     if isinstance(loop, ast.While):
         return True
     heads = loop.generators if isinstance(loop, _COMPREHENSIONS) else [loop]
-    targets = {name for head in heads for name in _changed_in(head.target)}  # type: ignore[attr-defined]
-    return bool(targets & _read_in(loop)) or any(map(_carries_state, ast.walk(loop)))
+    targets = frozenset(name for head in heads for name in _changed_in(head.target))  # type: ignore[attr-defined]
+    return _meet(targets, _read_in(loop)) or any(map(_carries_state, ast.walk(loop)))
 
 
 def _carries_state(node: ast.AST) -> bool:
     if isinstance(node, ast.Assign):
-        return any(_changed_in(target) & _read_in(node.value) for target in node.targets)
+        return any(_meet(_changed_in(target), _read_in(node.value)) for target in node.targets)
     return isinstance(node, ast.AugAssign)

@@ -14,15 +14,22 @@ _BY_CALLEE: dict[str, Use] = {
     **dict.fromkeys(("min", "max", "amin", "amax", "argmin", "argmax"), "extreme"),
     **dict.fromkeys(("head", "tail"), "few"),
 }
+_SIZES = "len", "shape", "size", "dtype"
 _VIEWS = "T", "mT", "flip", "fliplr", "flipud", "iloc", "index", "values"
 _MOST_FEW = 1000  # items of a slice
 
 
-def root_of(node: ast.AST) -> str | None:
-    """The name at the start of `a.b[c]`."""
-    while isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
-        node = node.value
-    return node.id if isinstance(node, ast.Name) else None
+def path_of(node: ast.AST) -> tuple[str, ...]:
+    """The names at the start of `a.b[c].d`, which are a and b. Empty if it starts with none."""
+    if isinstance(node, ast.Name):
+        return (node.id,)
+    if not isinstance(node, ast.Attribute | ast.Subscript | ast.Starred):
+        return ()
+    path, value = path_of(node.value), node.value
+    while isinstance(value, ast.Attribute):
+        value = value.value
+    is_plain = isinstance(node, ast.Attribute) and isinstance(value, ast.Name)
+    return (*path, node.attr) if is_plain else path  # type: ignore[union-attr]
 
 
 class Syntax:
@@ -59,6 +66,9 @@ class Syntax:
             case ast.Assign(targets=[ast.Name(id=name)]) if hops:
                 later = _reads_after(scope, name, parent)
                 return {use for each in later for use in self._uses(each, scope, hops - 1)}
+            case ast.Expr(value=ast.Call(func=ast.Attribute(value=ast.Name(id=name)))) if hops:
+                later = _reads_after(scope, name, parent)  # It worked in place, as a.sort() does.
+                return {use for each in later for use in self._uses(each, scope, hops - 1)}
             case ast.Subscript(value=value, slice=index) if value is node:
                 parts = index.elts if isinstance(index, ast.Tuple) else [index]
                 if all(map(_is_whole, parts)):
@@ -72,6 +82,8 @@ class Syntax:
                 ast.Attribute(attr=name)
                 | ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name))
             ):
+                if name in _SIZES:
+                    return set()
                 if name in _VIEWS:
                     return self._uses(parent, scope, hops)
                 return {_BY_CALLEE.get(name, "other")}
@@ -121,12 +133,14 @@ def _is_negative(node: ast.expr | None) -> bool:
 
 
 def _is_few(index: ast.expr) -> bool:
-    """As [:k], [1:k + 1], [-k:], [:-k - 1:-1] and [3]. A variable is taken for a small number."""
+    """As [:k], [1:k + 1], [-k:], [:-k - 1:-1], [3] and [n // 2], taking k to be small."""
     numbers = [each.value for each in ast.walk(index) if isinstance(each, ast.Constant)]
-    if any(not isinstance(each, int) or each > _MOST_FEW for each in numbers):
+    if any(not isinstance(each, int | float) or each > _MOST_FEW for each in numbers):
         return False
     if not isinstance(index, ast.Slice):
-        return bool(numbers) and not any(isinstance(each, ast.Name) for each in ast.walk(index))
+        is_rank = isinstance(index, ast.BinOp) and isinstance(index.op, ast.FloorDiv)
+        is_rank |= isinstance(index, ast.Call) and path_of(index.func) in (("int",), ("round",))
+        return is_rank or not any(isinstance(each, ast.Name) for each in ast.walk(index))
     if index.upper is None:
         return _is_negative(index.lower) and index.step is None
     from_end = _is_negative(getattr(index.upper, "left", index.upper))

@@ -19,6 +19,7 @@ from whichloop.model.text import milliseconds, place
 
 SHOWN = 3
 _BLAS_DTYPES = "float32", "float64", "complex64", "complex128"
+_NEAR = 2
 _MOST_OF_WORK = 0.4  # A cost without a fix comes first only if it is this much of all.
 
 
@@ -30,13 +31,24 @@ def advise(data: Recorded) -> list[Advice]:
     for cause, each in granted(_claims(run)):
         line = None if each.everywhere else (each.site.file, each.site.line)
         by_line.setdefault((cause, each.remedy, line), []).append(each)
-    ranked = []
-    for (cause, *_), findings in by_line.items():
-        if (ms := sum(each.saving_ms for each in findings)) > run.least_ms:
-            item = _total(cause, findings)
-            is_minor = not item.fix and ms < _MOST_OF_WORK * run.work_ms
-            ranked.append(((item.about_machine, is_minor, -ms), item))
-    return [item for _, item in sorted(ranked, key=lambda pair: pair[0])]
+    weighed = [
+        (_total(cause, findings), ms)
+        for (cause, *_), findings in by_line.items()
+        if (ms := sum(each.saving_ms for each in findings)) > run.least_ms
+    ]
+
+    def rank(i: int) -> tuple[bool, bool, float]:
+        """They stand in order of cause, and one comes before those on its line that it may cause."""
+        item, ms = weighed[i]
+        symptoms = (
+            its
+            for other, its in weighed[i:]
+            if (other.file, other.line) == (item.file, item.line) and its <= _NEAR * ms
+        )
+        is_minor = not item.fix and ms < _MOST_OF_WORK * run.work_ms
+        return item.about_machine, is_minor, -max(symptoms)
+
+    return [weighed[i][0] for i in sorted(range(len(weighed)), key=rank)]
 
 
 def _claims(run: Run) -> Iterator[tuple[str, Finding]]:

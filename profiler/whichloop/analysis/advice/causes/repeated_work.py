@@ -41,7 +41,8 @@ def _has_steady_matrix(place: Place, run: Run) -> bool:
         for each in run.places.values()
         if re.match(r"scipy\.sparse\.(?!linalg)", each.function) and "matmul" not in each.function
     )
-    return _is_repeated(place, run) and 2 * max(makers, default=0) < max(place.calls, 1)
+    is_stepped = _is_repeated(place, run) or not place.context.steady
+    return is_stepped and 2 * max(makers, default=0) < max(place.calls, 1)
 
 
 @recipe(

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import accumulate
+
+import numpy as np
 
 from whichloop.analysis.advice.cause import Cause
 from whichloop.analysis.advice.items import Finding
 from whichloop.analysis.advice.places import Share, ms_of
 from whichloop.analysis.advice.recipes import Recipe
 from whichloop.analysis.advice.run import Run
-from whichloop.model.data import Loop
+from whichloop.model.data import Loop, Recorded
 from whichloop.model.text import milliseconds
 
 _THREADED_MS = 0.1  # A BLAS does a shorter call on the caller's thread alone.
@@ -20,10 +23,10 @@ one_thread_each = Recipe(
     name="one_thread_each",
     how="Give each caller its share of the cores. In a pool of processes, do so in each worker, or "
     "set OMP_NUM_THREADS=1 before Python starts.",
-    before="list(pool.map(np.linalg.svdvals, blocks))",
+    before="list(pool.map(np.linalg.pinv, blocks))",
     after="""
         with threadpoolctl.threadpool_limits(1):
-            result = list(pool.map(np.linalg.svdvals, blocks))
+            result = list(pool.map(np.linalg.pinv, blocks))
     """,
     left=0.4,
     replaces=False,
@@ -50,9 +53,9 @@ def _oversubscribed(run: Run) -> Iterator[Finding]:
             id(each.part) in rows if isinstance(each.part, Loop) else each.part.library in libraries
         )
     ]
-    waited_ms = sum(each.part.descheduled_ms for each in {id(s.part): s for s in shares}.values())
-    side_by_side = ms_of(shares) + waited_ms > _LEAST_OVERLAP * _clock_ms(run)
-    at_once = len(callers) if side_by_side else 1
+    waited_ms = sum(each.descheduled_ms for each in {id(s.part): s.part for s in shares}.values())
+    side_by_side = ms_of(shares) + waited_ms > _LEAST_OVERLAP * data.elapsed_ms
+    at_once = len(callers) if side_by_side else _most_at_once(data, threaded)
     if shares and each_has > 1 and at_once * each_has > data.machine.cores:
         main = max(shares, key=lambda each: each.ms).part
         who = f"{at_once} threads or processes each run" if at_once > 1 else "It runs"
@@ -64,12 +67,21 @@ def _oversubscribed(run: Run) -> Iterator[Finding]:
         yield one_thread_each.finding(main.site, main.call or "BLAS", why, shares)
 
 
-def _clock_ms(run: Run) -> float:
-    """The time in which the work ran. Of one process's ops, that is known exactly."""
-    data = run.data
-    is_one_process = len({each.process for each in data.loops}) == 1
-    is_in_ops = 2 * data.op_ms > run.work_ms
-    return min(data.busy_ms, data.elapsed_ms) if is_one_process and is_in_ops else data.elapsed_ms
+def _most_at_once(data: Recorded, rows: list[int]) -> int:
+    """Of the threads that made these rows' calls, each from its first call to its last."""
+    by_thread: dict[object, list[int]] = {}
+    for number in rows:
+        by_thread.setdefault((data.loops[number].process, data.loops[number].thread), []).append(
+            number
+        )
+    changes = []
+    for numbers in by_thread.values() if len(by_thread) > 1 else ():
+        if len(own := data.events[np.isin(data.events["loop"], numbers)]):
+            changes += [
+                (own["start_ns"].min(), 1),
+                ((own["start_ns"] + own["duration_ns"]).max(), -1),
+            ]
+    return max(accumulate(step for _, step in sorted(changes)), default=1)
 
 
 processes = Recipe(
@@ -81,7 +93,7 @@ processes = Recipe(
         with concurrent.futures.ProcessPoolExecutor() as pool:
             result = list(pool.map(task, items))
     """,
-    left=0.5,
+    left=0.3,
     assumes="tasks and results can be pickled, and that tasks share nothing that they change",
     exact=True,
     replaces=False,
@@ -94,8 +106,7 @@ def _gil(run: Run) -> Iterator[Finding]:
         for each in run.data.samples
         if each.gil_ms
         and each.kind == "waiting"
-        and each.stack
-        and each.stack[-1].owner != "library"
+        and any(frame.owner == "user" for frame in each.stack)
     ]
     waits += [Share(row, row.gil_ms, ()) for row in run.rows if row.gil_ms]
     at_work = {(s.process, s.thread) for s in run.data.samples if s.kind in ("python", "op")}

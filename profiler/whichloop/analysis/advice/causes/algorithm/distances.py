@@ -15,9 +15,9 @@ _LEAST_SPREAD = 4  # the result's size over that of each input
 _SQUARING = "square", "power", "multiply", "absolute", "conjugate"
 
 
-def _pairs_up(row: Loop | None) -> Loop | None:
-    """If it broadcasts two arrays against each other, into three axes or more."""
-    if not row or len(inputs := inputs_of(row)) != 2 or len(row.operands[-1].shape) < 3:
+def _pairs_up(row: Loop | None, axes: int = 3) -> Loop | None:
+    """If it broadcasts two arrays against each other, into at least so many axes."""
+    if not row or len(inputs := inputs_of(row)) != 2 or len(row.operands[-1].shape) < axes:
         return None
     is_spread = all(0 < _LEAST_SPREAD * size_of(a) <= largest(row) and a.shape for a in inputs)
     return row if is_spread and largest(row) >= LARGE_LOOP else None
@@ -37,7 +37,9 @@ def _norms(row: Loop, run: Run, depth: int = 0) -> Iterator[Loop]:
             continue
         arrays = [each for each in inputs_of(reader) if each.shape]
         is_unary = all(each.shape == row.operands[-1].shape for each in arrays)
-        if (depth and _is_sum(reader, -1)) or (reader.about.product and is_unary and arrays[1:]):
+        if (depth and reader.op == "add.reduce") or (
+            reader.about.product and is_unary and arrays[1:]
+        ):
             yield reader
         elif reader.op in _SQUARING and is_unary and (rest := list(_norms(reader, run, depth + 1))):
             yield from (reader, *rest)
@@ -91,10 +93,35 @@ def pairwise_distances(place: Place, run: Run) -> Match | None:
     if not (row := _pairs_up(place.row("subtract"))) or not (norms := list(_norms(row, run))):
         return None
     is_needed = any(all(link.reader is not n for n in norms) for link in run.links.readers(row))
-    why = f"{_temporary(row)}, only to sum them up to distances."
-    if is_needed:  # The differences stay, so cdist would only add to the work.
+    if is_needed:  # The differences stay, and only taking their lengths is saved.
+        return Match(f"{_temporary(row)}, and sums their squares.", run.shares_of(*norms), 0.25)
+    return Match(f"{_temporary(row)}, only to sum them up.", run.shares_of(row, *norms))
+
+
+@recipe(
+    r"numpy\.subtract(\.outer)?",
+    how='Use cdist on the points as rows. Its other metrics include "sqeuclidean".',
+    before="np.sqrt((x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)",
+    after="""
+        points = np.column_stack([x, y])
+        scipy.spatial.distance.cdist(points, points)
+    """,
+    left=0.5,
+)
+def distances_by_coordinate(place: Place, run: Run) -> Match | None:
+    def step(rows: list[Loop], *ops: str) -> list[Loop]:
+        readers = [link.reader for row in rows for link in run.links.readers(row)]
+        return readers if all(each.op in ops for each in readers) else []
+
+    row = _pairs_up(place.row(), axes=2)
+    sums = step(squares := step([row] if row else [], "square", "power", "multiply"), "add")
+    others = [link.writer for each in sums for link in run.links.writers(each)]
+    differences = [link.writer for each in others for link in run.links.writers(each)]
+    if sum(bool(_pairs_up(each, axes=2)) for each in {id(d): d for d in differences}.values()) < 2:
         return None
-    return Match(why, run.shares_of(row, *norms))
+    rows = [*differences, *others, *squares, *sums, *step(sums, "sqrt")]
+    why = "It stores all pairwise differences of each coordinate, only to sum up their squares."
+    return Match(why, run.shares_of(*rows))
 
 
 @recipe(

@@ -37,7 +37,9 @@ def awkward_length(place: Place, run: Run) -> str | None:
         n = int(row.keywords["n"]) if row.keywords.get("n", "").isdigit() else 1
         if (factor := _largest_factor(n)) > _LARGEST_FAST_FACTOR:
             return f"Its length, {n:,}, has the prime factor {factor:,}, for which no FFT is fast."
-    if not rows and place.inside(r"blue|passg|rad[fb]g|fftpg") > 0.1:
+    # SciPy's is no op, but its symbols tell. A real transform needs complex passes only for this.
+    is_chirp = place.inside("blue") > 0.02 or ("rfft" in place.function and place.inside("cfftp::"))
+    if not rows and (is_chirp or place.inside(r"passg|rad[fb]g|fftpg") > 0.5):
         return "It ran the FFT's slow method for a length with a large prime factor."
     return None
 
@@ -60,16 +62,36 @@ def direct_convolution(place: Place, run: Run) -> Match | None:
 
 
 @recipe(
-    r"scipy\.signal\.(convolve2d|correlate2d)",
-    how="Use scipy.signal.convolve or correlate, which take the FFT where that is faster.",
+    r"scipy\.signal\.(convolve|correlate)(2d)?",
+    how="Let scipy.signal.convolve or correlate choose the method, which may be the FFT.",
     before='scipy.signal.convolve2d(image, kernel, "same")',
     after='scipy.signal.convolve(image, kernel, "same")',
     left=0.2,
     assumes="the kernel is larger than 5 by 5, the boundary is zero, and the image has no NaN",
 )
 def direct_2d_convolution(place: Place, run: Run) -> str | None:
-    why = "It multiplies each pixel by each element of the kernel, in generic code."
-    return None if "boundary" in place.text else why
+    is_direct = place.function.endswith("2d") or "direct" in place.text
+    why = "It multiplies each element by each of the kernel, in generic code."
+    return why if is_direct and "boundary" not in place.text else None
+
+
+@recipe(
+    r"scipy\.ndimage\.(convolve|correlate)",
+    how="Pad as the mode does, and convolve by FFT. For a correlation, reverse the kernel.",
+    before="scipy.ndimage.convolve(image, kernel)",
+    after="""
+        padded = np.pad(image, [(n // 2, n // 2) for n in kernel.shape], "symmetric")
+        scipy.signal.fftconvolve(padded, kernel, "valid")
+    """,
+    left=0.15,
+    assumes="the kernel's sides are odd, and the image is of floats and has no NaN",
+)
+def large_kernel(place: Place, run: Run) -> Match | None:
+    """Its size is not recorded, but the time for each pixel tells it."""
+    pixels = sum(row.elements for row in place.rows if row.op == "zeros")
+    left = _FFT_NS[0] * pixels / 1e6 / place.ms
+    why = "For each pixel it visits every element of a large kernel."
+    return Match(why, left=left) if 0 < left < 0.4 and place.inside("^NI_") > 0.5 else None
 
 
 @recipe(

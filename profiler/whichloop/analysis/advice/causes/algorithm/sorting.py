@@ -154,6 +154,7 @@ def few_of_a_permutation(place: Place, run: Run) -> str | None:
     if row := place.row("random.choice"):
         is_few = row.keywords.get("replace") == "False" and "p" not in row.keywords
         is_few = is_few and own_ms(row) * 1e6 > _SLOW_DRAW_NS * row.elements + 2e4 * row.calls
+        is_few = is_few and ("random.choice(" in place.text or own_ms(row) > row.calls)
     else:
         row = place.row("random.permutation")
         is_few = bool(row and largest(row) > 10 * _LONG) and place.context.uses == ("few",)

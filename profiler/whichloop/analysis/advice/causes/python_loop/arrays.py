@@ -119,6 +119,22 @@ def function_for_each_pixel(place: Place, run: Run) -> str | None:
 
 
 @recipe(
+    r"scipy\.spatial\.distance\.[cp]dist|sklearn\.metrics\.pairwise_distances",
+    how="Name one of the compiled metrics, or write the function for whole arrays.",
+    before="scipy.spatial.distance.pdist(points, lambda u, v: np.abs(u - v).sum())",
+    after='scipy.spatial.distance.pdist(points, "cityblock")',
+    left=0.02,
+)
+def function_for_each_pair(place: Place, run: Run) -> str | None:
+    is_callable = place.calls_back or place.inside("callable") > 0.5
+    return (
+        "It calls a Python function for each pair."
+        if is_callable and is_interpreted(place, run)
+        else None
+    )
+
+
+@recipe(
     r"scipy\.stats\..*",
     how="Pass all values in one call, and do not freeze a distribution for one use. Where calls "
     "have to stay apart, use scipy.special or a Generator's own methods.",
