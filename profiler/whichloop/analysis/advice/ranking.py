@@ -38,7 +38,7 @@ def advise(data: Recorded) -> list[Advice]:
     ]
 
     def rank(i: int) -> tuple[bool, bool, float]:
-        """They stand in order of cause, and one comes before those on its line that it may cause."""
+        """They stand by cause, and each comes before the likely symptoms on its line."""
         item, ms = weighed[i]
         symptoms = (
             its
