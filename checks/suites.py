@@ -1,4 +1,7 @@
-"""Run other projects' installed test suites with and without tracing, and compare the outcomes."""
+"""Run other projects' installed test suites with and without tracing, and compare the outcomes.
+
+With --accelerate, the other run is under accelerate(exact=True).
+"""
 
 import argparse
 import json
@@ -46,7 +49,8 @@ def run(packages: list[str], mode: str) -> dict[str, Any]:
             "not slow and not xslow",
         ]
         command += ["-p", "outcomes", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
-        command += ["--hypothesis-seed=0", f"--mode={mode}", f"--outcomes={outcomes}"]
+        command += ["--hypothesis-seed=0", f"--outcomes={outcomes}"]
+        command += ["--mode=plain", "-p", "accelerated"] if mode == "exact" else [f"--mode={mode}"]
         done = subprocess.run(
             [*command, "--pyargs", *packages],
             cwd=folder,
@@ -60,13 +64,15 @@ def run(packages: list[str], mode: str) -> dict[str, Any]:
         return json.loads(outcomes.read_text())
 
 
-def compare(name: str) -> bool:
+def compare(name: str, accelerate: bool) -> bool:
     packages, mode = SUITES[name]
+    mode = "exact" if accelerate else mode
     runs = {each: run(packages, each) for each in ("plain", mode)}
     plain, traced = (each["outcomes"] for each in runs.values())
     for each, found in runs.items():
         counts = ", ".join(f"{n} {kind}" for kind, n in Counter(found["outcomes"].values()).items())
-        print(f"{name}, {each}: {counts}; {found['calls']:,} calls recorded", flush=True)
+        recorded = f"; {found['calls']:,} calls recorded" if found["calls"] else ""
+        print(f"{name}, {each}: {counts}{recorded}", flush=True)
     # Some parameters are named by address or at random, so those tests can only be counted.
     shared = plain.keys() & traced.keys()
     changed = [test for test in sorted(shared) if plain[test] != traced[test]]
@@ -78,10 +84,12 @@ def compare(name: str) -> bool:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)}; all by default")
-    names = parser.parse_args().suites or [name for name in SUITES if name != "slice"]
+    parser.add_argument("--accelerate", action="store_true")
+    options = parser.parse_args()
+    names = options.suites or [name for name in SUITES if name != "slice"]
     if unknown := set(names) - set(SUITES):
         parser.error(f"no suite {', '.join(unknown)}: choose from {', '.join(SUITES)}")
-    differing = [name for name in names if not compare(name)]
+    differing = [name for name in names if not compare(name, options.accelerate)]
     sys.exit(f"outcomes differ in {', '.join(differing)}" if differing else 0)
 
 

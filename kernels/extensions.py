@@ -37,10 +37,13 @@ VECTORISE = [
     "-fno-trapping-math",
     "-fwrapv",
 ]
+# Only what is marked inline is inlined, so that a hook's quick way out stays short.
+RUNTIME = ["-fno-inline-functions", "-fno-plt", "-fpeel-loops", "-fwrapv"]
 # Scheduling before register allocation is what makes GCC interleave the hot loop's vectors.
 SCHEDULE = ["-fschedule-insns", "-fsched-pressure", "--param=sched-pressure-algorithm=2"]
 IS_CLANG = "clang" in os.environ.get("CC", sysconfig.get_config_var("CC"))
 INTERLEAVE = [] if IS_CLANG else [*SCHEDULE, "-fno-tree-ter"]
+RUNTIME += [] if IS_CLANG else ["-fno-inline-functions-called-once"]
 
 
 def math_source() -> list[str]:
@@ -85,7 +88,7 @@ def module(name: str, lines: list[str], flags: list[str]) -> Extension:
 
 def extensions() -> list[Extension]:
     machine = sysconfig.get_platform().rpartition("-")[2]
-    modules = [module("_runtime", runtime_source(), [])]
+    modules = [module("_runtime", runtime_source(), RUNTIME)]
     for target, flags in (BASELINE | TARGETS.get(machine, {})).items():
         tuning = ["-fpeel-loops", *(INTERLEAVE if target.startswith("x86") else [])]
         source = ARITHMETIC["module_source"]()

@@ -128,7 +128,11 @@ cdef inline PyObject *new_scalar(int kind, const void *value) noexcept:
     if kind == BOOL:
         return Py_NewRef(items_of(<PyObject *>bool_scalars)[(<const char *>value)[0] != 0])
     cdef PyTypeObject *scalar_type = kinds[kind].descr.typeobj
-    cdef PyObject *scalar = scalar_type.tp_alloc(scalar_type, 0)
+    cdef PyObject *scalar
+    if likely(traits.known_array_layout):  # there is nothing in it but the value
+        scalar = PyObject_Init(<PyObject *>PyObject_Malloc(scalar_type.tp_basicsize), scalar_type)
+    else:
+        scalar = scalar_type.tp_alloc(scalar_type, 0)
     if scalar:
         copy_value(value_in(scalar), value, kinds[kind].size)
     return scalar

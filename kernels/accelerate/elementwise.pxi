@@ -93,21 +93,31 @@ cdef void swap_inputs(Job *job) noexcept nogil:
         axis.steps[X], axis.steps[Y] = axis.steps[Y], axis.steps[X]
 
 
-cdef inline int run_arithmetic(Job *job, const Signature *signature, Operand *operands) noexcept:
+cdef inline int run_arithmetic(
+    Job *job, const Signature *signature, Operand *operands, bint is_fresh
+) noexcept:
     """Returns the flags that NumPy would report."""
     cdef int kernel = signature.kernel
     if unlikely(signature.is_half):
         plan_half(job)
-    finish_plan(job, operands, gathers[kernel] and not signature.is_half)
+    finish_plan(job, operands, is_costly[kernel] and not signature.is_half)
     if unlikely(signature.is_mirrored):
         swap_inputs(job)
     if signature.is_exact:
         run_kernel(job, kernel, signature.traced)
         return 0
     cdef bint only_vector = job.plan.size < LEAST_PART
-    take_flags(only_vector)
+    # Reading the flags takes as long as a short loop. Where that can be run again, they are
+    # cleared first only if it ends with some.
+    cdef bint are_cleared = reports_flags[kernel] and not (is_fresh and job.plan.size <= 256)
+    if are_cleared:
+        take_flags(only_vector)
     run_kernel(job, kernel, signature.traced)
-    return take_flags(only_vector) & -<int>reports_flags[kernel]
+    cdef int flags = take_flags(only_vector) & -<int>reports_flags[kernel]
+    if unlikely(flags and not are_cleared):
+        run_tiles(job)
+        flags = take_flags(only_vector)
+    return flags
 
 
 cdef inline PyObject *call_directly(
@@ -158,7 +168,7 @@ cdef inline PyObject *call_directly(
 
     cdef int flags
     if likely(has_kernel):
-        flags = run_arithmetic(&job, signature, operands)
+        flags = run_arithmetic(&job, signature, operands, not out)
     elif order:
         flags = run_numpy_loop(function, signature, plan, operands)
         if unlikely(PyErr_Occurred() != NULL):

@@ -45,8 +45,7 @@ cdef void maths_tile(const Tile *tile) noexcept nogil:
 
 cdef int run_maths(Job *job, const Signature *signature, const Operand *operands) noexcept:
     """Returns the flags that it raised."""
-    merge_axes(&job.plan)
-    finish_plan(job, operands, job.plan.axes[0].n < 2 * SHORT_ROW)
+    finish_plan(job, operands, True)
     job.kernel, job.depth = maths_tile, signature.slot
     take_flags()
     if tracing:

@@ -103,9 +103,9 @@ cdef void *new_block(size_t size) noexcept nogil:
     return block
 
 
-cdef inline void *take_block(size_t size) noexcept nogil:
+cdef void *take_block(size_t size) noexcept nogil:
     """NULL if it is for NumPy to allocate."""
-    if size < LEAST_POOLED or size >> 56 or not try_lock(&pool.lock):
+    if size >> 56 or not try_lock(&pool.lock):
         return NULL
     cdef Link *size_class
     cdef size_t rounded = rounded_size(size, &size_class)
@@ -124,14 +124,17 @@ cdef inline void *take_block(size_t size) noexcept nogil:
 
 cdef void *pool_malloc(void *context, size_t size, void *c, void *d, void *e,
                        Replaced *hook) noexcept nogil:
+    if size < LEAST_POOLED:
+        return (<Malloc>hook.original)(context, size)
     cdef void *block = take_block(size)
     return block if block else (<Malloc>hook.original)(context, size)
 
 
 cdef void *pool_calloc(void *context, size_t count, size_t size, void *d, void *e,
                        Replaced *hook) noexcept nogil:
-    cdef bint is_small = count < LAZY_FROM and size < LAZY_FROM and count * size < LAZY_FROM
-    cdef void *block = take_block(count * size) if is_small else NULL
+    if count | size >= LAZY_FROM or not LEAST_POOLED <= count * size < LAZY_FROM:
+        return (<Calloc>hook.original)(context, count, size)
+    cdef void *block = take_block(count * size)
     if block:
         return memset(block, 0, count * size)
     return (<Calloc>hook.original)(context, count, size)
@@ -148,10 +151,17 @@ cdef bint make_room(size_t size) noexcept nogil:
 
 cdef void pool_free(void *context, void *block, size_t size, void *d, void *e,
                     Replaced *hook) noexcept nogil:
+    if size < LEAST_POOLED:
+        (<Free>hook.original)(context, block, size)
+    else:
+        keep_block(context, block, size, <Free>hook.original)
+
+
+cdef void keep_block(void *context, void *block, size_t size, Free otherwise) noexcept nogil:
     cdef Link *size_class
     cdef size_t rounded
     cdef bint is_kept = False
-    if size >= LEAST_POOLED and block and not <uintptr_t>block % 64 and try_lock(&pool.lock):
+    if block and not <uintptr_t>block % 64 and try_lock(&pool.lock):
         rounded = rounded_size(size, &size_class)
         # The block may be older than the pool, or resized since, so ask how large it is.
         is_kept = pool.is_open and rounded <= usable_size(block) <= rounded + 8192 and (
@@ -163,7 +173,7 @@ cdef void pool_free(void *context, void *block, size_t size, void *d, void *e,
             pool.held += rounded
         atomic_write(&pool.lock, 0)
     if not is_kept:
-        (<Free>hook.original)(context, block, size)
+        otherwise(context, block, size)
 
 
 cdef void lock_pool() noexcept nogil:

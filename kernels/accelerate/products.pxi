@@ -29,10 +29,10 @@ cdef inline Py_ssize_t core_step(const Operand *operand, int axis) noexcept nogi
 
 
 cdef inline PyObject *multiply_matrices(Operand *operands, int *flags) noexcept:
-    """Of arrays with one or two axes."""
+    """Of arrays with one or two axes. float16 is left out: its loop raises flags in the x87 unit."""
     cdef const Operand *x = &operands[X]
     cdef const Operand *y = &operands[Y]
-    if not (0 < x.ndim <= 2 and 0 < y.ndim <= 2 and x.kind == y.kind
+    if not (0 < x.ndim <= 2 and 0 < y.ndim <= 2 and x.kind == y.kind != HALF
             and x.shape[x.ndim - 1] == y.shape[0]):
         return DECLINED
     cdef const Signature *signature = signature_for(matmul_function, operands, 2)
@@ -61,9 +61,9 @@ cdef inline PyObject *multiply_matrices(Operand *operands, int *flags) noexcept:
         strides[0] if rows != 1 else 0, itemsize if columns != 1 else 0,
     ]
     cdef void *state = PyEval_SaveThread() if size >= HOLDS_GIL // (depth + 1) else NULL
-    take_flags()
+    take_flags(True)
     call_loop(matmul_function.ufunc, signature.loop, data, sizes, steps)
-    flags[0] = take_flags()
+    flags[0] = take_flags(True)
     if state:
         PyEval_RestoreThread(state)
     if unlikely(PyErr_Occurred() != NULL):
@@ -108,10 +108,10 @@ cdef inline PyObject *dot_vectors(Operand *operands, int *flags) noexcept:
             operands[i].data, steps[i] = tile.data[OUT], size
     cdef PyArray_ArrFuncs *numpys = PyDataType_GetArrFuncs(kinds[kind].descr)
     cdef void *state = PyEval_SaveThread() if n >= HOLDS_GIL else NULL
-    take_flags()
+    take_flags(True)
     numpys.dotfunc(
         operands[X].data, steps[X], operands[Y].data, steps[Y], operands[OUT].value, n, NULL)
-    flags[0] = take_flags()
+    flags[0] = take_flags(True)
     if state:
         PyEval_RestoreThread(state)
     return new_scalar(kind, operands[OUT].value)

@@ -68,27 +68,24 @@ cdef inline bint convert_inputs(Job *job, Operand *operands, const signed char *
     return True
 
 
-cdef void plan_gathers(Job *job, const Operand *operands) noexcept:
-    """Have the inputs that would keep the kernel from its vector loop copied to buffers."""
-    cdef const Axis *row = &job.plan.axes[0]
-    cdef bint is_short = row.n < 2 * SHORT_ROW and job.plan.ndim > 1
+cdef void join_short_rows(Job *job, const Operand *operands) noexcept:
+    """Have inputs copied to buffers, in which their rows follow each other as the output's do."""
+    cdef const Axis *axes = &job.plan.axes[0]
     cdef int i
-    if row.steps[OUT] != job.sizes[OUT] or (
-            is_short and job.plan.axes[1].steps[OUT] != row.n * row.steps[OUT]):
+    if axes[0].steps[OUT] != job.sizes[OUT] or axes[1].steps[OUT] != axes[0].n * job.sizes[OUT]:
         return
     for i in range(X, job.plan.operands):
-        if not job.converters[i] and (
-                (row.steps[i] and row.steps[i] != job.sizes[i])
-                or (is_short and job.plan.axes[1].steps[i] != row.n * row.steps[i])):
+        if not job.converters[i] and axes[1].steps[i] != axes[0].n * axes[0].steps[i]:
             job.converters[i] = current.arithmetic[kinds[operands[i].kind].copy]
             job.is_buffered = True
 
 
-cdef inline void finish_plan(Job *job, const Operand *operands, bint gathering) noexcept:
+cdef inline void finish_plan(Job *job, const Operand *operands, bint is_costly) noexcept:
+    """is_costly: whether the kernel is so slow without vectors that copying pays."""
     if unlikely(job.plan.ndim and job.plan.axes[0].steps[OUT] < 0):
         flip_axes(&job.plan)
     merge_axes(&job.plan)
     if unlikely(job.plan.ndim > 2):
         lengthen_tiles(&job.plan)
-    if gathering and job.plan.size >= 32:
-        plan_gathers(job, operands)
+    if is_costly and job.plan.ndim > 1 and job.plan.axes[0].n < 2 * SHORT_ROW:
+        join_short_rows(job, operands)

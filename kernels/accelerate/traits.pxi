@@ -2,7 +2,7 @@
 # fast path that rests on a missing trait steps aside.
 
 cdef struct Traits:
-    bint known_array_layout  # of the objects, so that they can be reused
+    bint known_array_layout  # of array and scalar objects, so that we can fill them in
     bint libc_allocator  # NumPy's free() takes blocks from posix_memalign()
     bint huge_pages
     bint weak_promotion
@@ -41,4 +41,6 @@ def array_layout_is_known():
         PyArray_Type.tp_basicsize == sizeof(Array) and not PyArray_Type.tp_itemsize
         and not gc.is_tracked(sample) and array.strides == array.dimensions + 2
         and array.mem_handler != NULL
+        and all([each.type.__basicsize__ <= sizeof(PyObject) + max(each.itemsize, 8)
+                 for each in dtypes])
     )

@@ -56,14 +56,14 @@ cdef inline void note_flags(char *out, const char *x, const char *y, const char 
 
 
 cdef inline void from_half(const Tile *tile) noexcept nogil:
-    map_tile(widen_half, 4, 2, 0, 0, tile)
+    map_tile(widen_half, 4, 2, 0, 0, tile, False)
 
 
 cdef inline void to_half(const Tile *tile) noexcept nogil:
     """X is contiguous, over the rows too."""
     cdef Py_ssize_t n = tile.n * tile.rows, whole = n - n % 16, i
     cdef uint32_t found[16]
-    map_tile(narrow_half, 2, 4, 0, 0, tile)
+    map_tile(narrow_half, 2, 4, 0, 0, tile, False)
     for i in range(16):
         found[i] = 0
     fold_lanes(note_flags, 16, 4, 4, <char *>found, tile.data[X], LINE, whole // 16)

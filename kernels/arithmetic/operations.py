@@ -22,7 +22,7 @@ class Operation(NamedTuple):
     result: str | None = None  # its type, if not T
     sign_free: bool = False
     reports_flags: bool = True  # whether NumPy warns of its floating-point flags
-    gathers: bool = False  # too slow one at a time: strided inputs are first made contiguous
+    is_costly: bool = False  # so slow one at a time that it pays to join short rows in a buffer
 
 
 def comparison(names: str, types: tuple[str, ...], expression: str, sign_free: bool) -> Operation:
@@ -30,7 +30,7 @@ def comparison(names: str, types: tuple[str, ...], expression: str, sign_free: b
 
 
 def selection(names: str, types: tuple[str, ...], expression: str) -> Operation:
-    return Operation(names, types, expression, reports_flags=False, gathers=types == FLOATS)
+    return Operation(names, types, expression, reports_flags=False, is_costly=types == FLOATS)
 
 
 MINIMUM, MAXIMUM = "x if x < y else y", "x if x > y else y"
@@ -43,9 +43,9 @@ OPERATIONS = [
     Operation("multiply", WRAPPING, "x * y", sign_free=True),
     Operation("square", WRAPPING, "x * x", sign_free=True),
     Operation("negative", WRAPPING, "-x", sign_free=True),
-    Operation("divide", FLOATS, "x / y"),
-    Operation("reciprocal", FLOATS, "<T>1 / x"),
-    Operation("sqrt", FLOATS, "sqrt(x)", gathers=True),
+    Operation("divide", FLOATS, "x / y", is_costly=True),
+    Operation("reciprocal", FLOATS, "<T>1 / x", is_costly=True),
+    Operation("sqrt", FLOATS, "sqrt(x)", is_costly=True),
     Operation("power_of_half", FLOATS, "sqrt(-x if is_minus_infinity(&x) else x + <T>0)"),
     Operation("absolute", SIGNED, "-x if x < 0 else x"),
     Operation("absolute fabs", FLOATS, "fabs(x)", reports_flags=False),

@@ -2,15 +2,24 @@
 # to 8 interleaved sums, which are joined as a tree before the values left over are added. A longer
 # row is split in two, at a multiple of 8.
 
-cdef inline floating block_sum(const floating *x, Py_ssize_t step, Py_ssize_t n) noexcept nogil:
+cdef inline floating block_sum(
+    const floating *x, Py_ssize_t step, bint is_dense, Py_ssize_t n
+) noexcept nogil:
     """For 8 to 128 values, `step` elements apart."""
     cdef floating sums[8]
+    cdef const floating *x8
     cdef Py_ssize_t whole = n - n % 8, i, j
-    for j in range(8):
-        sums[j] = x[j * step]
-    for i from 8 <= i < whole by 8:
-        for j in range(8):
-            sums[j] += x[(i + j) * step]
+    sums[:] = [-0.0, -0.0, -0.0, -0.0, -0.0, -0.0, -0.0, -0.0]  # adding it changes nothing
+    for i from 0 <= i < whole by 8:
+        if is_dense:
+            for j in range(8):
+                sums[j] += x[(i + j) * step]
+        else:  # spelt out, which keeps the compiler from building vectors
+            x8 = x + i * step
+            sums[0], sums[1] = sums[0] + x8[0], sums[1] + x8[step]
+            sums[2], sums[3] = sums[2] + x8[2 * step], sums[3] + x8[3 * step]
+            sums[4], sums[5] = sums[4] + x8[4 * step], sums[5] + x8[5 * step]
+            sums[6], sums[7] = sums[6] + x8[6 * step], sums[7] + x8[7 * step]
     cdef floating total = (
         ((sums[0] + sums[1]) + (sums[2] + sums[3])) + ((sums[4] + sums[5]) + (sums[6] + sums[7]))
     )
@@ -24,8 +33,8 @@ cdef floating pairwise_sum(const floating *x, Py_ssize_t step, Py_ssize_t n) noe
     if n > 128:
         return pairwise_sum(x, step, half) + pairwise_sum(x + half * step, step, n - half)
     if step == 1:
-        return block_sum(x, 1, n)
-    return block_sum(x, -1, n) if step == -1 else block_sum(x, step, n)
+        return block_sum(x, 1, True, n)
+    return block_sum(x, -1, True, n) if step == -1 else block_sum(x, step, False, n)
 
 
 cdef inline void sum_short_rows(const Tile *tile, Py_ssize_t n, floating *unused) noexcept nogil:

@@ -15,7 +15,7 @@ class Kernel(NamedTuple):
     call: str
     element: list[str]  # the lines of a function that the call needs
     reports_flags: bool = True
-    gathers: bool = False
+    is_costly: bool = False
 
 
 def c_type(dtype: str) -> str:
@@ -39,9 +39,10 @@ def element(name: str, result: str, inputs: list[str], code: str, truth: str = "
     return [*lines, f"    (<{c_type(result)} *>out)[0] = {with_type(code, inputs[0])}"]
 
 
-def mapping(name: str, result: str, inputs: list[str]) -> str:
+def mapping(name: str, result: str, inputs: list[str], gathers: bool = False) -> str:
+    """gathers: for floats, which a CPU stores more slowly one by one than it loads them."""
     sizes = [f"sizeof({c_type(dtype)})" for dtype in (result, *inputs)] + ["0"] * (3 - len(inputs))
-    return f"map_tile({name}, {', '.join(sizes)}, tile)"
+    return f"map_tile({name}, {', '.join(sizes)}, tile, {gathers})"
 
 
 def operations() -> Iterator[Kernel]:
@@ -52,10 +53,10 @@ def operations() -> Iterator[Kernel]:
             inputs = [dtype] * len(set(re.findall(r"\b[xyz]\b", op.expression)))
             yield Kernel(
                 [(ufunc, each) for ufunc in op.names.split() for each in served],
-                mapping(name, result, inputs),
+                mapping(name, result, inputs, result in listed.FLOATS),
                 element(name, result, inputs, op.expression),
                 op.reports_flags,
-                op.gathers,
+                op.is_costly,
             )
 
 
@@ -111,7 +112,7 @@ def module_source() -> list[str]:
 def index_source() -> list[str]:
     """As text, which is quicker to compile than so many constants."""
     entries = (
-        f"{name} {dtype} {index} {kernel.reports_flags:d} {kernel.gathers:d}"
+        f"{name} {dtype} {index} {kernel.reports_flags:d} {kernel.is_costly:d}"
         for index, kernel in enumerate(KERNELS)
         for name, dtype in kernel.keys
     )

@@ -4,8 +4,9 @@ cdef inline void choose(
     integer *out, const char *condition, const integer *y, const integer *z
 ) noexcept nogil:
     cdef integer if_true = y[0], if_false = z[0]
-    out[0] = if_false ^ ((if_true ^ if_false) & -<integer>(condition[0] != 0))
+    out[0] = if_true if condition[0] else if_false
 
 
 cdef inline void select(const Tile *tile, integer *unused) noexcept nogil:
-    map_tile(<Element>choose[integer], sizeof(integer), 1, sizeof(integer), sizeof(integer), tile)
+    cdef int size = sizeof(integer)
+    map_tile(<Element>choose[integer], size, 1, size, size, tile, False)

@@ -23,6 +23,9 @@ cdef inline void map_contiguous(
     cdef const char *x
     cdef const char *y
     cdef const char *z
+    cdef const char *xs
+    cdef const char *ys
+    cdef const char *zs
     cdef char *out
     cdef bint in_place
     for row in range(tile.rows):
@@ -43,11 +46,13 @@ cdef inline void map_contiguous(
                     advance -= <size_t>out % LINE // out_size
             stop = last if advance == lanes else 0
             while True:
-                while i <= stop:
+                xs, ys, zs = x + i * x_step, y + i * y_step, z + i * z_step
+                while likely(i <= stop):
                     each_lane(
-                        element, lanes, out + i * out_size, out_size, x + i * x_step, x_size,
-                        y + i * y_step, y_size, z + i * z_step, z_size,
+                        element, lanes, out + i * out_size, out_size, xs, x_size, ys, y_size,
+                        zs, z_size,
                     )
+                    xs, ys, zs = xs + lanes * x_step, ys + lanes * y_step, zs + lanes * z_step
                     i += lanes
                 if stop != last:
                     i, stop = advance, last
@@ -66,8 +71,11 @@ cdef inline void map_contiguous(
             i += 1
 
 
-cdef inline void map_strided(Element element, int inputs, const Tile *tile) noexcept nogil:
-    cdef Py_ssize_t n = tile.n, out_step = tile.steps[OUT], x_step = tile.steps[X], row, i
+cdef inline void map_strided(
+    Element element, int inputs, int out_size, int lanes, const Tile *tile
+) noexcept nogil:
+    """With `lanes`, the inputs of a contiguous output are gathered into vectors."""
+    cdef Py_ssize_t n = tile.n, out_step = tile.steps[OUT], x_step = tile.steps[X], row, left, i
     cdef Py_ssize_t y_step = tile.steps[Y] if inputs > 1 else 0
     cdef Py_ssize_t z_step = tile.steps[Z] if inputs > 2 else 0
     cdef char *x
@@ -79,13 +87,23 @@ cdef inline void map_strided(Element element, int inputs, const Tile *tile) noex
         x = tile.data[X] + row * tile.row_steps[X]
         y = tile.data[Y] + row * tile.row_steps[Y] if inputs > 1 else x
         z = tile.data[Z] + row * tile.row_steps[Z] if inputs > 2 else x
-        for i in range(n // 4):
+        left = n
+        while lanes and left >= lanes and out_step == out_size:
+            if not y_step and not z_step:
+                each_lane(element, lanes, out, out_size, x, x_step, y, 0, z, 0)
+            elif inputs == 2 and not x_step:
+                each_lane(element, lanes, out, out_size, x, 0, y, y_step, z, 0)
+            else:
+                each_lane(element, lanes, out, out_size, x, x_step, y, y_step, z, z_step)
+            out, x = out + lanes * out_size, x + lanes * x_step
+            y, z, left = y + lanes * y_step, z + lanes * z_step, left - lanes
+        for i in range(left // 4):
             element(out, x, y, z)
             element(out + out_step, x + x_step, y + y_step, z + z_step)
             element(out + 2 * out_step, x + 2 * x_step, y + 2 * y_step, z + 2 * z_step)
             element(out + 3 * out_step, x + 3 * x_step, y + 3 * y_step, z + 3 * z_step)
             out, x, y, z = out + 4 * out_step, x + 4 * x_step, y + 4 * y_step, z + 4 * z_step
-        for i in range(n % 4):
+        for i in range(left % 4):
             element(out, x, y, z)
             out, x, y, z = out + out_step, x + x_step, y + y_step, z + z_step
 
@@ -95,11 +113,12 @@ cdef inline bint is_dense(const Tile *tile, int operand, int size) noexcept nogi
 
 
 cdef inline void map_tile(
-    Element element, int out_size, int x_size, int y_size, int z_size, const Tile *tile
+    Element element, int out_size, int x_size, int y_size, int z_size, const Tile *tile,
+    bint gathers,
 ) noexcept nogil:
     cdef int lanes = LINE // min(out_size, x_size)
     if (tile.steps[OUT] == out_size and tile.n >= lanes // 4 and is_dense(tile, X, x_size)
             and is_dense(tile, Y, y_size) and is_dense(tile, Z, z_size)):
         map_contiguous(element, out_size, x_size, y_size, z_size, lanes, tile)
     else:
-        map_strided(element, 1 + (y_size > 0) + (z_size > 0), tile)
+        map_strided(element, 1 + (y_size > 0) + (z_size > 0), out_size, 8 if gathers else 0, tile)

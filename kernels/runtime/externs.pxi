@@ -5,7 +5,15 @@ cdef extern from "Python.h":
     ctypedef struct PyObject:
         pass
     ctypedef struct PyNumberMethods:
+        void *nb_add
+        void *nb_subtract
+        void *nb_multiply
+        void *nb_true_divide
         void *nb_power
+        void *nb_and
+        void *nb_or
+        void *nb_xor
+        void *nb_rshift
     ctypedef struct PyTypeObject:
         Py_ssize_t tp_basicsize, tp_itemsize, tp_vectorcall_offset
         void *tp_dealloc
@@ -52,6 +60,7 @@ cdef extern from "Python.h":
     void PyEval_RestoreThread(void *)
     int PyTraceMalloc_Track(unsigned, uintptr_t, size_t)
     int PyTraceMalloc_Untrack(unsigned, uintptr_t)
+    void *PyObject_Malloc(size_t)
     void *PyMem_RawMalloc(size_t)
     void PyMem_RawFree(void *)
 
@@ -61,7 +70,7 @@ cdef extern from "numpy/arrayobject.h":
         LONG "NPY_LONG"
         INT32 "NPY_INT32"
         INT64 "NPY_INT64"
-        UINT64 "NPY_UINT64"
+        UINT8 "NPY_UINT8"
         LAST_INTEGER "NPY_ULONGLONG"
         HALF "NPY_HALF"
         FLOAT "NPY_FLOAT"

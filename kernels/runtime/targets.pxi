@@ -37,7 +37,7 @@ cdef list kept = []
 cdef dict kernel_indices = {}  # of the arithmetic kernels, by (name, type)
 cdef dict mirrored_names
 cdef bint reports_flags[KERNELS]
-cdef bint gathers[KERNELS]
+cdef bint is_costly[KERNELS]
 
 
 cdef const char *keep(str text) except NULL:
@@ -60,9 +60,9 @@ cdef int index_kernels(str entries, dict mirrored) except -1:
     cdef int index
     mirrored_names = mirrored
     for entry in entries.split(","):
-        name, variant, number, reports, gathering = entry.split()
+        name, variant, number, reports, costly = entry.split()
         kernel_indices[name, variant] = index = int(number)
-        reports_flags[index], gathers[index] = int(reports), int(gathering)
+        reports_flags[index], is_costly[index] = int(reports), int(costly)
     list_kernels_by_kind()
     list_reductions()
     return 0

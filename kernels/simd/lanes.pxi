@@ -6,28 +6,31 @@ cdef extern from *:
     typedef struct { char bytes[512]; } __attribute__((aligned(64))) Lanes;
 
     static CYTHON_INLINE void each_lane(
-            Element element, int lanes, char *out, int out_size, const char *x, int x_size,
-            const char *y, int y_size, const char *z, int z_size) {
+            Element element, int lanes, char *out, int out_size, const char *x, ptrdiff_t x_step,
+            const char *y, ptrdiff_t y_step, const char *z, ptrdiff_t z_step) {
     #ifdef __clang__
     #pragma clang loop vectorize(assume_safety)
     #else
     #pragma GCC ivdep
     #endif
         for (ptrdiff_t i = 0; i < lanes; i++)
-            element(out + i * out_size, x + i * x_size, y + i * y_size, z + i * z_size);
+            element(out + i * out_size, x + i * x_step, y + i * y_step, z + i * z_step);
     }
     """
     # Computes one result from up to three inputs. It must be inline.
     ctypedef void (*Element)(char *out, const char *x, const char *y, const char *z) noexcept nogil
 
+    bint likely(bint) noexcept nogil
+
     # Room for 64 values of any type.
     ctypedef struct Lanes:
         char bytes[512]
 
-    # An input may be the output itself, but must not overlap it otherwise.
+    # An input may be the output itself, but must not overlap it otherwise. One whose step is not
+    # a constant is read element by element.
     void each_lane(
-        Element element, int lanes, char *out, int out_size, const char *x, int x_size,
-        const char *y, int y_size, const char *z, int z_size,
+        Element element, int lanes, char *out, int out_size, const char *x, Py_ssize_t x_step,
+        const char *y, Py_ssize_t y_step, const char *z, Py_ssize_t z_step,
     ) noexcept nogil
 
 cdef enum:

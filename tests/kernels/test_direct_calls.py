@@ -104,6 +104,17 @@ def test_operands_that_overlap_in_part(check):
     assert sum(check(case, 200).values()) > 20
 
 
+def test_arithmetic_on_scalars(check):
+    names = ["add", "sub", "mul", "truediv", "and_", "or_", "xor", "rshift"]
+
+    def case(draw):
+        code = draw.choice("ddffliB")
+        pair = [draw.values(1, code)[0], draw.scalar(code)]
+        return getattr(operator, draw.choice(names)), draw.sample(pair, 2)
+
+    assert check(case, 1500)["scalar arithmetic"] > 300
+
+
 def test_clip_outer_and_where(check):
     def case(draw):
         shape, code = draw.shape(), draw.choice(ANY)
