@@ -18,16 +18,16 @@ cdef int set_direct(bint wanted) except -1:
     global direct_in_force
     if wanted and not direct_in_force:
         direct_in_force = True
+        follow_promotion_state(direct_patches)
         open_pool(direct_patches)
         start_keeping_arrays(direct_patches)
         direct_patches.replace_indexing(<uintptr_t>on_getitem, <uintptr_t>on_setitem)
         patch_reductions(direct_patches)
         patch_products(direct_patches)
-        if traits.weak_promotion:
-            patch_elementwise(direct_patches)
-            patch_scalars(direct_patches)
-            patch_where(direct_patches)
-            patch_wrappers(direct_patches)
+        patch_elementwise(direct_patches)
+        patch_scalars(direct_patches)
+        patch_where(direct_patches)
+        patch_wrappers(direct_patches)
     elif direct_in_force and not wanted:
         direct_in_force = False
         direct_patches.undo()

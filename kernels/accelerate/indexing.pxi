@@ -11,7 +11,6 @@ cdef struct View:
 cdef Counts *getitem_counts = counts_of("getitem")
 cdef Counts *setitem_counts = counts_of("setitem")
 
-ctypedef PyObject *(*GetItem)(PyObject *, PyObject *) noexcept
 ctypedef int (*SetItem)(PyObject *, PyObject *, PyObject *) noexcept
 
 
@@ -147,7 +146,7 @@ cdef inline PyObject *get_item(PyObject *array, PyObject *key) noexcept:
 cdef PyObject *on_getitem(PyObject *array, PyObject *key, void *c, void *d, void *e,
                           Replaced *hook) noexcept:
     cdef PyObject *result = get_item(array, key)
-    return result if was_taken(getitem_counts, result) else (<GetItem>hook.original)(array, key)
+    return result if was_taken(getitem_counts, result) else (<Binary>hook.original)(array, key)
 
 
 cdef PyObject *store(Operand *operands) noexcept:

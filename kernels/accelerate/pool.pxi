@@ -3,9 +3,11 @@
 # The blocks are libc's own and have no header, so NumPy can free or resize one at any time, also
 # after the pool has gone. Large zeroed blocks are left to calloc, which keeps np.zeros lazy.
 
+from libc.stdio cimport FILE, fclose, fopen, fscanf
 from posix.mman cimport madvise
 from posix.resource cimport RUSAGE_SELF, getrusage, rusage
 from posix.stdlib cimport posix_memalign
+from posix.unistd cimport _SC_PAGESIZE, sysconf
 
 cdef extern from * nogil:
     """
@@ -20,11 +22,15 @@ cdef extern from * nogil:
     #define RSS_UNIT 1024
     #define ask_for_huge_pages(start, size) madvise(start, size, MADV_HUGEPAGE)
     #endif
+    #ifndef __GLIBC__
+    #define malloc_trim(keep) 0
+    #endif
     #define try_lock(p) (!__atomic_exchange_n(p, 1, __ATOMIC_ACQUIRE))
     """
     size_t usable_size(void *)
     size_t RSS_UNIT
     void ask_for_huge_pages(void *, size_t)
+    int malloc_trim(size_t)
     bint try_lock(int *)
 
 cdef enum:
@@ -33,6 +39,7 @@ cdef enum:
     CLASSES = 64 << CLASS_BITS
     BASE_ALLOWANCE = 48 << 20  # bytes that the pool may hold, besides 1/8 of the peak memory
     LAZY_FROM = 128 << 10  # below it, calloc too would write the zeros
+    TRIM_FROM = 8 << 20
     HUGE_PAGES_FROM = 4 << 20  # as in NumPy
 
 cdef struct Link:
@@ -49,6 +56,7 @@ cdef struct Pool:
     int lock  # nobody waits for it: a thread that finds it held passes the pool by
     bint is_open
     size_t held, allowance
+    size_t released  # to libc, since it last returned its free pages to the system
     uint64_t reused, allocated
     Link all
     Link classes[CLASSES]
@@ -86,11 +94,39 @@ cdef inline FreeBlock *remove_block(FreeBlock *block) noexcept nogil:
 
 cdef void shrink_pool(size_t limit) noexcept nogil:
     """With the lock held. The oldest blocks go first."""
+    cdef FreeBlock *oldest
     while pool.held > limit:
-        free(remove_block(<FreeBlock *>(pool.all.previous - 1)))
+        oldest = remove_block(<FreeBlock *>(pool.all.previous - 1))
+        pool.released += oldest.size
+        free(oldest)
+
+
+cdef size_t peak_memory() noexcept nogil:
+    cdef rusage usage
+    getrusage(RUSAGE_SELF, &usage)
+    return usage.ru_maxrss * RSS_UNIT
+
+
+cdef size_t resident_memory() noexcept nogil:
+    """0 if the system does not say."""
+    cdef FILE *status = fopen("/proc/self/statm", "re")
+    cdef size_t pages = 0
+    if status:
+        pages = pages if fscanf(status, "%*u %zu", &pages) == 1 else 0
+        fclose(status)
+    return pages * sysconf(_SC_PAGESIZE)
+
+
+cdef void trim_heap() noexcept nogil:
+    """Blocks in the pool keep glibc from shrinking its heap, so have it empty the holes."""
+    pool.released = 0
+    malloc_trim(0)
 
 
 cdef void *new_block(size_t size) noexcept nogil:
+    if size >= HUGE_PAGES_FROM and pool.released >= TRIM_FROM and (
+            resident_memory() + size > peak_memory()):
+        trim_heap()
     # glibc cannot put an aligned block in the hole that one of the same size has left, so the heap
     # would grow without end. A plain malloc finds that hole.
     cdef void *block = malloc(size)
@@ -141,9 +177,7 @@ cdef void *pool_calloc(void *context, size_t count, size_t size, void *d, void *
 
 
 cdef bint make_room(size_t size) noexcept nogil:
-    cdef rusage usage
-    getrusage(RUSAGE_SELF, &usage)
-    pool.allowance = BASE_ALLOWANCE + usage.ru_maxrss * RSS_UNIT // 8
+    pool.allowance = BASE_ALLOWANCE + peak_memory() // 8
     if size <= pool.allowance:
         shrink_pool(pool.allowance - size)
     return size <= pool.allowance
@@ -197,6 +231,8 @@ cdef void close_pool() noexcept:
     lock_pool()
     pool.is_open = False
     shrink_pool(0)
+    if pool.released >= TRIM_FROM:
+        trim_heap()
     unlock_pool()
 
 

@@ -29,7 +29,7 @@ cdef inline Py_ssize_t core_step(const Operand *operand, int axis) noexcept nogi
 
 
 cdef inline PyObject *multiply_matrices(Operand *operands, int *flags) noexcept:
-    """Of arrays with one or two axes. float16 is left out: its loop raises flags in the x87 unit."""
+    """Of arrays with one or two axes. Not of float16, whose loop raises x87 flags."""
     cdef const Operand *x = &operands[X]
     cdef const Operand *y = &operands[Y]
     if not (0 < x.ndim <= 2 and 0 < y.ndim <= 2 and x.kind == y.kind != HALF
@@ -37,7 +37,7 @@ cdef inline PyObject *multiply_matrices(Operand *operands, int *flags) noexcept:
         return DECLINED
     cdef const Signature *signature = signature_for(matmul_function, operands, 2)
     cdef Py_ssize_t rows = x.shape[0] if x.ndim == 2 else 1, depth = y.shape[0]
-    cdef Py_ssize_t columns = y.shape[1] if y.ndim == 2 else 1, size
+    cdef Py_ssize_t columns = y.shape[1] if y.ndim == 2 else 1, size = 0
     if not signature or overflows(rows, columns, &size) or not 0 < size < <Py_ssize_t>1 << 40:
         return DECLINED
     cdef int kind = signature.types[OUT], ndim = x.ndim + y.ndim - 2

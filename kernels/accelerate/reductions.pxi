@@ -147,7 +147,8 @@ cdef PyObject *reduce_array(
     cdef const Reducer *reducer = &reduction.by_kind[kind]
     cdef bint of_floats = is_float(kind)
     if (reducer.columns < 0 or not axes or not broadcast(plan, operands, X, 2)
-            or (is_mean and not of_floats) or (of_floats and not (
+            or (is_mean and not (of_floats and weak_promotion))
+            or (of_floats and not (
                 traits.sums_match if reduction.is_sum else traits.ties_take_second))):
         return DECLINED
     cdef Layout layout

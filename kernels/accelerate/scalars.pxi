@@ -7,8 +7,6 @@ cdef enum:
 
 cdef Counts *scalar_counts = counts_of("scalar arithmetic")
 
-ctypedef PyObject *(*Binary)(PyObject *, PyObject *) noexcept
-
 
 cdef inline bint read_real(PyObject *item, int kind, double *value) noexcept:
     """A scalar of this float type, or a Python number that becomes one."""
@@ -82,7 +80,7 @@ cdef PyObject *on_scalar_operator(PyObject *a, PyObject *b, void *c, void *d, vo
                                   Replaced *hook) noexcept:
     """It ends in a jump. With a frame of ours on the stack, NumPy would not reuse a temporary."""
     cdef PyObject *result = DECLINED
-    if Py_TYPE(b) != &PyArray_Type:
+    if Py_TYPE(b) != &PyArray_Type and weak_promotion:
         result = scalar_operation(<size_t>hook.context, a, b)
     if result != DECLINED:
         return result

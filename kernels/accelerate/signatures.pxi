@@ -107,6 +107,8 @@ cdef inline const Signature *signature_for(
 ) noexcept:
     """NULL if the call is left to NumPy."""
     cdef int place = 0, i
+    if unlikely(not weak_promotion):
+        return NULL
     for i in range(X, X + inputs):
         place = place * KINDS + operands[i].kind
     cdef Signature *signature = &function.signatures[place]

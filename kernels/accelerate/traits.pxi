@@ -5,7 +5,6 @@ cdef struct Traits:
     bint known_array_layout  # of array and scalar objects, so that we can fill them in
     bint libc_allocator  # NumPy's free() takes blocks from posix_memalign()
     bint huge_pages
-    bint weak_promotion
     bint ellipsis_out  # `out=...` is allowed
     bint ties_take_second  # in minimum and maximum, of 0.0 and -0.0
     bint clip_keeps_ties
@@ -19,6 +18,34 @@ cdef Traits traits
 def set_traits(dict found):
     global traits
     traits = found
+
+
+# NumPy 2.0 and 2.1 can be switched back to their old rules for Python's numbers, at any time.
+cdef bint weak_promotion = True
+cdef object promotion_state = getattr(_multiarray_umath, "_get_promotion_state", None)
+
+ctypedef PyObject *(*Binary)(PyObject *, PyObject *) noexcept
+
+
+cdef void read_promotion_state() noexcept:
+    global weak_promotion
+    weak_promotion = promotion_state() == "weak"
+
+
+cdef PyObject *on_set_promotion_state(PyObject *module, PyObject *state, void *c, void *d, void *e,
+                                      Replaced *hook) noexcept:
+    cdef PyObject *result = (<Binary>hook.original)(module, state)
+    if result:
+        read_promotion_state()
+    return result
+
+
+cdef int follow_promotion_state(patches) except -1:
+    if promotion_state:
+        read_promotion_state()
+        patches.replace_method(
+            _multiarray_umath._set_promotion_state, <uintptr_t>on_set_promotion_state)
+    return 0
 
 
 def raw_allocator_is_libc():

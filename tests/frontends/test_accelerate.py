@@ -99,6 +99,29 @@ def test_a_value_has_one_result_however_the_call_is_written(dtype):
                 assert_array_equal(ufunc.accumulate(np.stack(inputs, 1), axis=1)[:, 1], expected)
 
 
+@pytest.mark.parametrize("dtype", ["float32", "float64"])
+def test_the_power_operator_on_scalars_gives_the_arrays_result(dtype):
+    x = X.astype(dtype) * 9
+    with whichloop.accelerate():
+        for y in (1.7, 3, 2, 0.5, -1, x[7]):
+            assert_array_equal([each**y for each in x], x**y)
+            assert_array_equal([y**each for each in x], y**x)
+            assert_array_equal([each.__pow__(y) for each in x], x**y)
+        with pytest.warns(RuntimeWarning, match="invalid value encountered in scalar power"):
+            assert np.isnan((-x[0]) ** 1.5)
+
+
+def test_maths_in_any_layout_is_the_kernels():
+    grid = X[:4800].reshape(10, 20, 24)
+    views = [grid[..., :3], grid[1:-1, 1:-1, 1:-1], grid.T[::2], (grid * 99).astype("i4")[::2]]
+    with whichloop.accelerate():
+        for view in views:
+            ours, numpys = np.sin(view), kernels.sin(view)
+            assert ours.strides == numpys.strides
+            assert_array_equal(ours, numpys)
+            assert_array_equal(np.arctan2(view, view[0, 0]), kernels.arctan2(view, view[0, 0]))
+
+
 def test_equal_values_in_a_buffered_array_get_equal_results():
     with whichloop.accelerate():
         assert all(len(np.unique(np.exp(np.full(8200, v, "i4")))) == 1 for v in range(1, 60))

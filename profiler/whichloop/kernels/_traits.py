@@ -4,6 +4,7 @@ kernels/accelerate/traits.pxi says what each trait means.
 """
 
 import sysconfig
+import threading
 from collections.abc import Iterator
 from functools import cache
 
@@ -15,6 +16,7 @@ from numpy.typing import NDArray
 from . import _runtime
 
 NEWEST_KNOWN = (2, 6)  # a later NumPy may have changed what its array objects hold
+_LEARNING = threading.RLock()
 FLOATS = (np.float32, np.float64)
 
 
@@ -62,8 +64,14 @@ def _sums_match(lengths: tuple[int, ...]) -> bool:
     return _same_bits(0.0, np.add.reduce(np.array([-0.0])))
 
 
-@cache
 def learn_traits() -> None:
+    """Once, before any block is open: within one, the checks would compare us with ourselves."""
+    with _LEARNING:
+        _learn()
+
+
+@cache
+def _learn() -> None:
     version = NumpyVersion(np.__version__)
     release = (version.major, version.minor)
     has_gil = not sysconfig.get_config_var("Py_GIL_DISABLED")
@@ -76,7 +84,6 @@ def learn_traits() -> None:
             "libc_allocator": release < (2, 5)
             or (release <= NEWEST_KNOWN and _runtime.raw_allocator_is_libc()),
             "huge_pages": _multiarray_umath._get_madvise_hugepage(),
-            "weak_promotion": getattr(np, "_get_promotion_state", lambda: "weak")() == "weak",
             "ellipsis_out": release >= (2, 3),
             "ties_take_second": _ties_take_second(),
             "clip_keeps_ties": _clip_keeps_ties(),
