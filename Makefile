@@ -5,8 +5,8 @@ NATIVE := $(shell find pyx kernels -type f ! -name '*.pyc') profiler/whichloop/e
 
 .PHONY: demo test lint
 
-demo: $(VENV)/built
-	@$(VENV)/bin/python examples/decoder.py
+demo: $(VENV)/built $(VENV)/has-demo
+	@$(VENV)/bin/python examples/survey.py
 
 test: $(VENV)/built $(VENV)/has-test
 	$(VENV)/bin/python -m pytest $(TESTS)

@@ -81,6 +81,13 @@ def test_cython_examples(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+def test_the_demo_names_pandas_and_scipy(capsys):
+    runpy.run_path(str(ROOT / "examples/survey.py"), run_name="__main__")
+    report = capsys.readouterr().out
+    assert "readings.apply(" in report and "ndimage.median_filter(" in report
+    assert max(map(len, report.splitlines())) <= 100
+
+
 def test_the_decoder_prints_its_table(capsys):
     runpy.run_path(str(ROOT / "examples/decoder.py"), run_name="__main__")
     lines = capsys.readouterr().out.splitlines()
