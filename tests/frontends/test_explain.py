@@ -225,3 +225,11 @@ def test_verdicts_after_giving_up_root(run_python):
     """
     x = np.ones(10_000)
     assert run_python(program).strip() == str(whichloop.loops_of(np.add, x, x)[0].ran)
+
+
+@pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
+def test_numpys_set_up_is_no_verdict():
+    x, index = np.ones(100), np.arange(100)
+    calls = [lambda: x.astype("f4"), lambda: np.where(index, x, x), lambda: x[index], x.argmax]
+    names = {loop.via for call in calls * 5 for loop in loops_of(call) if loop.via}
+    assert not [name for name in names if "parse" in name or "iter_fill" in name or "New" in name]

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from whichloop.native.evidence import Observation, Verdict
 from whichloop.native.functions import Function, function_at, names_of, numpy_library
 from whichloop.native.instructions import SCALAR, Proof, instruction_at
-from whichloop.native.weights import TRACE, Seen, is_brief, weigh
+from whichloop.native.weights import TRACE, Seen, is_brief, weigh, without_set_up
 
 _VOTE = {Proof.NONE: TRACE, Proof.LOAD: 0.2, Proof.STORE: 1.0, Proof.ARITHMETIC: 1.0}
 _LEAST_SHARE = 0.005
@@ -29,7 +29,7 @@ def classify(
     seen = [
         each
         for call in observations
-        for each in weigh(call, only_loops)
+        for each in weigh(call if blas or only_loops else without_set_up(call), only_loops)
         if not each.function.is_overhead
     ]
     if blas:

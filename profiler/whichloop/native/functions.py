@@ -18,6 +18,13 @@ from whichloop.native.symbols import Library, library_at, symbol_at
 # Callers know these by the name that they import, not by that of the variant picked for this CPU.
 _LIBC = ("libm", "libc")
 _OVERHEAD = ("_observer", "_recorder", "ld")
+# NumPy's code that parses arguments, picks loops, and builds arrays and iterators.
+_SET_UP = re.compile(
+    r"_?PyArray_(?!TakeFrom|Put|Repeat|Choose|Where|Nonzero|CountNonzero|Correlate|FromIter|Pack)"
+    r"|npyiter_(?!.*iternext)|NpyIter_|PyArrayIdentity|PyDataMem_|default_|dispatcher_|raw_array_"
+    r"|_?array_(?!.*boolean)|_?npy_(parse|alloc|free|default)|initialize_|prepare_|ensure_|define_"
+    r"|_convert_from|Is(Uint)?Aligned|.*resolve_descr|(.*_)?get_"
+)
 
 
 class Function(NamedTuple):
@@ -25,7 +32,7 @@ class Function(NamedTuple):
     name: str | None  # from the symbol table
     start: int  # tells apart those that have no name
     is_libc: bool
-    is_overhead: bool  # the interpreter, the loader or our hooks, and so no loop's work
+    is_overhead: bool  # the interpreter, the loader, NumPy's set-up or our hooks: no loop's work
 
 
 def short_name(path: str) -> str:
@@ -43,6 +50,8 @@ def function_at(address: int) -> Function:
     start = 0 if name else library.start_of(address)
     if short == "libc":  # copying and filling are work; allocating and locking are not
         is_overhead = not _entries(numpy_library(), library).get(start, "").startswith("mem")
+    elif library is numpy_library() and name:
+        is_overhead = bool(_SET_UP.match(name))
     else:
         is_overhead = library is _interpreter() or short in _OVERHEAD or library.is_stub(address)
     return Function(library, name, start, short in _LIBC, is_overhead)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
@@ -17,6 +18,9 @@ TRACE = 1e-6  # the weight of what only counts when there is nothing else
 _STEPS_NS = 2000.0
 _BRIEF_NS = 20_000  # a call this short is mostly the parsing of arguments and other set-up
 _LOOP_BYTES = 256
+# Each tick leaves the caches cold, so even a call that does no work is sampled for this long. Its
+# set-up passes through dozens of functions, most of which get fewer samples than this.
+_SET_UP_NS, _FEWEST_IN_A_LOOP = 200_000, 4
 
 
 class Seen(NamedTuple):
@@ -27,6 +31,19 @@ class Seen(NamedTuple):
 
 def is_brief(call: Observation) -> bool:
     return sum(memoryview(call.weights).cast("q")) < _BRIEF_NS
+
+
+def without_set_up(call: Observation) -> Observation:
+    """A call that was not stepped has samples of its whole length, and not of its loop alone."""
+    samples, weights = memoryview(call.samples).cast("Q"), memoryview(call.weights).cast("q")
+    if call.steps or sum(weights) >= _SET_UP_NS:
+        return call
+    counts = Counter(map(function_at, samples))
+    kept = [i for i, each in enumerate(samples) if counts[function_at(each)] >= _FEWEST_IN_A_LOOP]
+    return call._replace(
+        samples=array("Q", [samples[i] for i in kept]).tobytes(),
+        weights=array("q", [weights[i] for i in kept]).tobytes(),
+    )
 
 
 def weigh(call: Observation, only_loops: bool) -> Iterator[Seen]:
