@@ -93,8 +93,7 @@ def test_loops_are_shown_against_the_machine_and_fusion_is_predicted(show):
         loop("exp", large, 3, 1, 20.0, 0.5),
         loop("square", large, 4, 1, 1.7, 0.1),
     ]
-    data = profile_of(loops, flow=[(0, 2, 1), (2, 3, 2), (3, 4, 3)]).data
-    page = show(replace(data, machine=replace(data.machine, rates=plain_data.RATES))).go("loops")
+    page = show(profile_of(loops, flow=[(0, 2, 1), (2, 3, 2), (3, 4, 3)])).go("loops")
     assert page.texts("#bounds .tag") == [
         "bound by arithmetic",
         "bound by calls",

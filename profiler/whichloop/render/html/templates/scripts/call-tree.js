@@ -2,7 +2,12 @@
 
 // What a node can stand for: frames first, then leaves, then threads.
 const boxes = [
-  ...profile.stacks.frames.map(([name, where, line, own]) => ({ name, how: own ? where : "", where, line })),
+  ...profile.stacks.frames.map(([name, where, line, own]) => ({
+    name,
+    how: own ? where : "",
+    where,
+    line,
+  })),
   ...leaves.map((leaf) => ({ ...leaf, line: null })),
 ];
 const FIRST_LEAF = profile.stacks.frames.length;

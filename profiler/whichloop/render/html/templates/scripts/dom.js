@@ -32,7 +32,11 @@ const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 ? "" : 
 // Links to the variants of a view, such as the groupings of its table.
 function showChoices(section, view, keys, chosen) {
   const link = (key) =>
-    element("a", { href: `#${view}/${key}`, "aria-current": key === chosen }, key.replace("_", " "));
+    element(
+      "a",
+      { href: `#${view}/${key}`, "aria-current": key === chosen },
+      key.replace("_", " "),
+    );
   const choices = section.querySelector(".choices");
   const hadFocus = choices.contains(document.activeElement);
   fill(choices, keys.map(link));

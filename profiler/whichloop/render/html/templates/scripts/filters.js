@@ -19,7 +19,10 @@ const filters = {
         onChange();
       };
       const select = element("select", { name: key, onchange });
-      fill(select, ["all", ...names].map((name) => element("option", {}, name)));
+      fill(
+        select,
+        ["all", ...names].map((name) => element("option", {}, name)),
+      );
       find("#filters").append(element("label", {}, key, select));
     }
   },
@@ -27,6 +30,8 @@ const filters = {
   choose(key, name) {
     this.chosen[key] = name;
     const wanted = Object.entries(this.chosen).filter(([, each]) => each !== undefined);
-    this.passes = profile.contexts.map((context) => wanted.every(([k, each]) => context[k] === each));
+    this.passes = profile.contexts.map((context) =>
+      wanted.every(([k, each]) => context[k] === each),
+    );
   },
 };

@@ -23,7 +23,10 @@ const flameView = {
 
   // A link from a line gives its number, to be searched for.
   show(line) {
-    const options = { inverted: this.option("inverted").checked, unfolded: this.option("unfolded").checked };
+    const options = {
+      inverted: this.option("inverted").checked,
+      unfolded: this.option("unfolded").checked,
+    };
     const state = JSON.stringify([options, filters.chosen]);
     if (state !== this.state) this.top = this.root = callTree(options);
     this.state = state;
@@ -43,8 +46,12 @@ const flameView = {
     if (!wanted) return null;
     const isPlace = /:\d+$/.test(wanted);
     const textOf = (box) => `${box.name} ${box.where ?? box.how}`.toLowerCase();
-    const found = boxes.map((box) => (isPlace ? textOf(box).endsWith(wanted) : textOf(box).includes(wanted)));
-    const stacks = new Set(this.root.stacks.filter(({ path }) => path.some((number) => found[number])));
+    const found = boxes.map((box) =>
+      isPlace ? textOf(box).endsWith(wanted) : textOf(box).includes(wanted),
+    );
+    const stacks = new Set(
+      this.root.stacks.filter(({ path }) => path.some((number) => found[number])),
+    );
     return { boxes: new Set(boxes.filter((_, i) => found[i])), stacks };
   },
 
@@ -59,14 +66,16 @@ const flameView = {
     const rests = [];
     for (const [node, start] of placed) {
       this.add(node, start / top.ms, node.ms / top.ms);
-      const wide = placed.length < this.MOST_BOXES ? node.children.filter(({ ms }) => ms >= least) : [];
+      const wide =
+        placed.length < this.MOST_BOXES ? node.children.filter(({ ms }) => ms >= least) : [];
       let left = start;
       for (const child of wide) {
         placed.push([child, left]);
         left += child.ms;
       }
       const [narrow, ms] = [node.children.length - wide.length, start + node.ms - left];
-      if (narrow && ms >= least) rests.push(this.rest(narrow, node.depth + 1, left / top.ms, ms / top.ms));
+      if (narrow && ms >= least)
+        rests.push(this.rest(narrow, node.depth + 1, left / top.ms, ms / top.ms));
     }
     fill(graph, [...this.buttons.values(), ...rests]);
     const [last] = placed.at(-1) ?? [];
@@ -74,20 +83,36 @@ const flameView = {
     this.describe();
   },
 
-  position: (depth, left, width) => `left:${100 * left}%;width:${100 * width}%;top:calc(${depth} * var(--row))`,
+  position: (depth, left, width) =>
+    `left:${100 * left}%;width:${100 * width}%;top:calc(${depth} * var(--row))`,
 
   // One box for the children that are too narrow, so that no gap looks like the parent's own time.
   rest(count, depth, left, width) {
     const text = `${grouped(count)} more`;
-    const attributes = { class: "rest", style: this.position(depth, left, width), title: `${text}: zoom in to see them` };
+    const attributes = {
+      class: "rest",
+      style: this.position(depth, left, width),
+      title: `${text}: zoom in to see them`,
+    };
     return element("div", attributes, width * this.width > 60 && text);
+  },
+
+  // The end of a library's dotted name says most, so a narrow box drops its start.
+  nameIn({ name, where }, width) {
+    const parts = where ? name.split(".") : [name];
+    while (parts.length > 1 && 7 * parts.join(".").length > width * this.width) parts.shift();
+    return parts.join(".");
   },
 
   add(node, left, width, above = false) {
     const { box } = node;
-    const classes = [box.colour ? `${box.colour} leaf` : keyOfLargest(node.split), above && "above"];
+    const classes = [
+      box.colour ? `${box.colour} leaf` : keyOfLargest(node.split),
+      above && "above",
+    ];
     if (this.found?.boxes.has(box)) classes.push("found");
-    else if (this.found && !node.stacks.some((each) => this.found.stacks.has(each))) classes.push("missed");
+    else if (this.found && !node.stacks.some((each) => this.found.stacks.has(each)))
+      classes.push("missed");
     const attributes = {
       type: "button",
       class: classes.filter(Boolean).join(" "),
@@ -95,7 +120,10 @@ const flameView = {
       "aria-label": `${box.name} ${box.how}`.trim(),
       style: this.position(node.depth, left, width),
     };
-    const label = width * this.width > 28 ? [box.name, box.how && element("span", {}, `  ${box.how}`)] : [];
+    const label =
+      width * this.width > 28
+        ? [this.nameIn(box, width), box.how && element("span", {}, `  ${box.how}`)]
+        : [];
     const button = element("button", attributes, ...label);
     this.nodes.set(button, node);
     this.buttons.set(node, button);
@@ -108,12 +136,17 @@ const flameView = {
     const matches = this.found && (matched ? `Matches: ${share(matched)}` : "Nothing matches.");
     if (matches && !node.parent) return fill(this.status, [matches]);
     const { box, line } = node;
-    const split = [...node.split].sort((a, b) => b[1] - a[1]).filter(([, ms]) => ms >= 0.05 * node.ms);
+    const split = [...node.split]
+      .sort((a, b) => b[1] - a[1])
+      .filter(([, ms]) => ms >= 0.05 * node.ms);
     fill(this.status, [
       element("strong", {}, box.name),
       box.line === null && (box.where ?? box.how) && ` ${box.where ?? box.how}`,
       ` \u00b7 ${share(node.ms)}`,
-      !box.colour && quiet(` (${split.map(([colour, ms]) => `${Math.round((100 * ms) / node.ms)}% ${profile.colours[colour]}`).join(", ")})`),
+      !box.colour &&
+        quiet(
+          ` (${split.map(([colour, ms]) => `${Math.round((100 * ms) / node.ms)}% ${profile.colours[colour]}`).join(", ")})`,
+        ),
       ...(line === null ? [] : [" \u00b7 ", ...quoteLine(line)]),
       matches && quiet(` \u00b7 ${matches}`),
       !node.parent && quiet(" \u00b7 Click a box to zoom in."),

@@ -23,11 +23,19 @@ function timelineRows(mostRows) {
     }
     const regions = lane.regions
       .filter(([name]) => name === (filters.chosen.region ?? name))
-      .map(([name, at, ns]) => ({ start: at, end: at + ns, name, how: "region", colour: null, line: null }));
+      .map(([name, at, ns]) => ({
+        start: at,
+        end: at + ns,
+        name,
+        how: "region",
+        colour: null,
+        line: null,
+      }));
     rows.push({ title: lane.name, spans: [] });
     for (const spans of [regions, ...levels]) if (spans.length) rows.push({ spans });
   }
-  if (leftOff) rows.push({ title: `${counted(leftOff, "more thread")}: choose one above`, spans: [] });
+  if (leftOff)
+    rows.push({ title: `${counted(leftOff, "more thread")}: choose one above`, spans: [] });
   return rows;
 }
 

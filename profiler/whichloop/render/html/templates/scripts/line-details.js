@@ -11,17 +11,24 @@ function lineDetails(total) {
       element("span", {}, ...what),
     );
   const list = (title, totals, describe) => {
-    const shown = totals.slice(0, MOST).filter((each, i) => i < FEWEST || each.ms >= 0.01 * total.ms);
+    const shown = totals
+      .slice(0, MOST)
+      .filter((each, i) => i < FEWEST || each.ms >= 0.01 * total.ms);
     const rest = totals.slice(shown.length);
     return [
       totals.length > 0 && element("h3", {}, title),
       ...shown.map((each) => part(each, ...describe(each))),
-      rest.length > 0 && part({ ms: sum(rest, (each) => each.ms) }, quiet(`in ${grouped(rest.length)} more`)),
+      rest.length > 0 &&
+        part({ ms: sum(rest, (each) => each.ms) }, quiet(`in ${grouped(rest.length)} more`)),
     ];
   };
   const leaf = ({ key, calls, helperMs }) => {
     const { name, how, colour } = leaves[key];
-    const remarks = [how, calls && counted(calls, "call"), helperMs && `${milliseconds(helperMs)} ms in helper threads`];
+    const remarks = [
+      how,
+      calls && counted(calls, "call"),
+      helperMs && `${milliseconds(helperMs)} ms in helper threads`,
+    ];
     return [swatch(colour), name, " ", quiet(remarks.filter(Boolean).join(", "))];
   };
   const line = ({ key }) => quoteLine(key);
@@ -39,7 +46,8 @@ function lineDetails(total) {
       "p",
       {},
       inGraph && element("a", { href: `#flame/${id}` }, "Show in the flame graph"),
-      find(`#bounds [data-line="${id}"]`) && element("a", { href: `#loops/${id}` }, "What bounds its loops"),
+      find(`#bounds [data-line="${id}"]`) &&
+        element("a", { href: `#loops/${id}` }, "What bounds its loops"),
     ),
   );
 }

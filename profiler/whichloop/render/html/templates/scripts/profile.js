@@ -8,13 +8,15 @@ const describeLeaf = ({ name, how }) => (how ? `${name}, ${how}` : name);
 // The lines that took time, by the number that links use.
 const lines = [];
 for (const file of profile.files) {
-  for (const [number, tokens, id] of file.lines) if (id !== null) lines[id] = { file, number, tokens };
+  for (const [number, tokens, id] of file.lines)
+    if (id !== null) lines[id] = { file, number, tokens };
 }
 const placeOf = (id) => `${lines[id].file.name}:${lines[id].number}`;
 const lineLink = (id, text) => element("a", { href: `#source/${id}` }, text ?? placeOf(id));
 
 function codeOf(tokens) {
-  const part = (token) => (Array.isArray(token) ? element("span", { class: token[0] }, token[1]) : token);
+  const part = (token) =>
+    Array.isArray(token) ? element("span", { class: token[0] }, token[1]) : token;
   return element("code", {}, ...tokens.map(part));
 }
 
@@ -61,10 +63,12 @@ class Total {
   // Its time by what ran, in a bar that `whole` would fill.
   bar(whole) {
     const split = new Map(Object.keys(profile.colours).map((colour) => [colour, 0]));
-    for (const each of this.members) addTo(split, leaves[members.leaf[each]].colour, members.ms[each]);
+    for (const each of this.members)
+      addTo(split, leaves[members.leaf[each]].colour, members.ms[each]);
     const parts = [...split].filter(([, ms]) => ms);
     const title = parts.map(([colour, ms]) => `${profile.colours[colour]} ${milliseconds(ms)} ms`);
-    const part = ([colour, ms]) => element("i", { class: colour, style: `width:${percent(ms, whole)}%` });
+    const part = ([colour, ms]) =>
+      element("i", { class: colour, style: `width:${percent(ms, whole)}%` });
     return element("span", { class: "bar", title: title.join(", ") }, ...parts.map(part));
   }
 }

@@ -15,7 +15,12 @@ const sourceView = {
     const file = lines[id]?.file;
     const inFile = ranked.filter(({ key }) => lines[key].file === file);
     this.showFiles(ranked, file, inFile);
-    fill(find("#listing h2"), file ? [file.name, element("small", { title: file.path }, file.path)] : ["No line took time."]);
+    fill(
+      find("#listing h2"),
+      file
+        ? [file.name, element("small", { title: file.path }, file.path)]
+        : ["No line took time."],
+    );
     const state = JSON.stringify([file?.path, filters.chosen]);
     if (state !== this.state) this.showLines(file?.lines ?? [], inFile[0]?.ms);
     this.state = state;
@@ -42,7 +47,9 @@ const sourceView = {
         element("span", { class: "clip" }, name),
         quiet(`${percent(ms, this.whole)}%`),
       );
-    const hot = inFile.slice(0, this.HOT_LINES).map((each) => link({ class: "hot" }, `line ${lines[each.key].number}`, each));
+    const hot = inFile
+      .slice(0, this.HOT_LINES)
+      .map((each) => link({ class: "hot" }, `line ${lines[each.key].number}`, each));
     const entry = (each) => [
       link({ title: each.file.path, "aria-current": each.file === current }, each.file.name, each),
       ...(each.file === current ? hot : []),
@@ -59,7 +66,8 @@ const sourceView = {
   showLines(listing, largest) {
     this.rows = new Map();
     this.observer?.disconnect();
-    const onSeen = (entries) => entries.forEach((each) => each.isIntersecting && each.target.draw());
+    const onSeen = (entries) =>
+      entries.forEach((each) => each.isIntersecting && each.target.draw());
     this.observer = new IntersectionObserver(onSeen, { root: this.code, rootMargin: "100%" });
     this.blocks = [];
     for (let start = 0; start < listing.length; start += this.BLOCK) {
@@ -67,7 +75,10 @@ const sourceView = {
       const block = element("div", { style: `min-height:${22 * part.length}px` });
       block.draw = () => {
         if (block.firstChild) return;
-        fill(block, part.map((line, i) => this.row(line, listing[start + i - 1]?.[0], largest)));
+        fill(
+          block,
+          part.map((line, i) => this.row(line, listing[start + i - 1]?.[0], largest)),
+        );
       };
       this.blocks.push(block);
       this.observer.observe(block);

@@ -32,7 +32,8 @@ class Table {
     };
     const label = column.value ? element("button", { type: "button", onclick }, header) : header;
     // A width that mixes units is ignored in a table, so a name's is worked out here.
-    const pixels = column === this.columns[0] ? Math.min(width, 0.42 * this.box.clientWidth) : width;
+    const pixels =
+      column === this.columns[0] ? Math.min(width, 0.42 * this.box.clientWidth) : width;
     return element("th", { class: numeric && "number", style: `width:${pixels}px` }, label);
   }
 
@@ -40,12 +41,18 @@ class Table {
     const words = this.search.value.toLowerCase().split(" ").filter(Boolean);
     if (!words.length) return this.rows;
     const textual = this.columns.filter((column) => column.value && !column.numeric);
-    this.texts ??= this.rows.map((row) => textual.map((each) => each.value(row)).join("\n").toLowerCase());
+    this.texts ??= this.rows.map((row) =>
+      textual
+        .map((each) => each.value(row))
+        .join("\n")
+        .toLowerCase(),
+    );
     return this.rows.filter((_, i) => words.every((word) => this.texts[i].includes(word)));
   }
 
   arrange() {
-    const column = this.columns.find((each) => each.header === this.order.header) ?? this.columns[1];
+    const column =
+      this.columns.find((each) => each.header === this.order.header) ?? this.columns[1];
     const compare = column.numeric ? (a, b) => a - b : naturalOrder;
     const sign = this.order.descending ? -1 : 1;
     const keyed = this.matching().map((row) => [column.value(row), row]);
@@ -71,7 +78,8 @@ class Table {
       this.body.append(element("tr", { class: this.classOf(row) }, ...cells));
     }
     const all = counted(this.rows.length, "row");
-    this.count.textContent = this.shown.length < this.rows.length ? `${grouped(this.shown.length)} of ${all}` : all;
+    this.count.textContent =
+      this.shown.length < this.rows.length ? `${grouped(this.shown.length)} of ${all}` : all;
   }
 
   cell(column, row) {
@@ -83,5 +91,11 @@ class Table {
 
 // A column of figures, in which zero is left blank.
 function figures(header, width, value, format) {
-  return { header, width, value, numeric: true, cell: (row) => (value(row) ? format(value(row)) : "") };
+  return {
+    header,
+    width,
+    value,
+    numeric: true,
+    cell: (row) => (value(row) ? format(value(row)) : ""),
+  };
 }

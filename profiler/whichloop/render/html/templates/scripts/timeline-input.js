@@ -9,7 +9,8 @@ function startTimeline(view) {
     earlier: () => view.pan(-0.5),
     later: () => view.pan(0.5),
   };
-  for (const [name, action] of Object.entries(actions)) find(`#calls [name=${name}]`).onclick = action;
+  for (const [name, action] of Object.entries(actions))
+    find(`#calls [name=${name}]`).onclick = action;
 
   function select(selected) {
     Object.assign(view, { selected, pointed: null });
@@ -20,15 +21,23 @@ function startTimeline(view) {
   function step(across, down) {
     const filled = [...view.rows.keys()].filter((row) => view.rows[row].spans.length);
     const { span: from, row: at } = view.selected ?? {};
-    const row = from ? filled[filled.indexOf(at) + down] : filled.find((each) => view.rows[each].spans[0].colour);
+    const row = from
+      ? filled[filled.indexOf(at) + down]
+      : filled.find((each) => view.rows[each].spans[0].colour);
     const spans = view.rows[row]?.spans ?? [];
-    const [span] = from && across ? [spans[spans.indexOf(from) + across]] : nearestSpan(spans, from?.start ?? view.from);
+    const [span] =
+      from && across
+        ? [spans[spans.indexOf(from) + across]]
+        : nearestSpan(spans, from?.start ?? view.from);
     if (!span) return;
     select({ span, row });
     const length = view.to - view.from;
     if (span.end < view.from || span.start > view.to) view.view(span.start - length / 2, length);
     const [lanes, top] = [canvas.parentNode, (row + 1) * view.ROW];
-    lanes.scrollTop = Math.min(Math.max(lanes.scrollTop, top + view.ROW - lanes.clientHeight), top - view.ROW);
+    lanes.scrollTop = Math.min(
+      Math.max(lanes.scrollTop, top + view.ROW - lanes.clientHeight),
+      top - view.ROW,
+    );
   }
 
   canvas.onkeydown = (event) => {

@@ -15,8 +15,17 @@ const timelineView = {
       this.rows = timelineRows(this.MOST_HEIGHT / this.ROW);
       const spans = this.rows.flatMap((row) => row.spans);
       this.first = spans.reduce((least, each) => Math.min(least, each.start), spans[0]?.start ?? 0);
-      this.last = spans.reduce((most, each) => Math.max(most, each.end), this.first + this.SHORTEST);
-      Object.assign(this, { state, from: this.first, to: this.last, pointed: null, selected: null });
+      this.last = spans.reduce(
+        (most, each) => Math.max(most, each.end),
+        this.first + this.SHORTEST,
+      );
+      Object.assign(this, {
+        state,
+        from: this.first,
+        to: this.last,
+        pointed: null,
+        selected: null,
+      });
     }
     this.draw();
   },
@@ -56,7 +65,10 @@ const timelineView = {
     [canvas.width, canvas.height] = [width * ratio, height * ratio];
     const pen = canvas.getContext("2d");
     const style = (node, name) => getComputedStyle(node).getPropertyValue(name);
-    const colours = Object.keys(profile.colours).map((name) => [name, style(find(`.key.${name}`), "--colour")]);
+    const colours = Object.keys(profile.colours).map((name) => [
+      name,
+      style(find(`.key.${name}`), "--colour"),
+    ]);
     const scale = width / (this.to - this.from);
     const [ink, quiet] = [style(canvas, "--ink"), style(canvas, "--quiet")];
     const frame = { pen, width, height, scale, colours: new Map(colours), ink, quiet };
@@ -79,7 +91,9 @@ const timelineView = {
   },
 
   edges({ scale, width }, { start, end }) {
-    return [start, end].map((time) => Math.min(Math.max((time - this.from) * scale, -4), width + 4));
+    return [start, end].map((time) =>
+      Math.min(Math.max((time - this.from) * scale, -4), width + 4),
+    );
   },
 
   drawAxis({ pen, width, height, scale, quiet }) {

@@ -2,7 +2,19 @@
 
 const totalsView = {
   table: new Table(find("#totals")),
-  keys: ["line", "expression", "function", "call", "library_line", "op", "loop", "native", "region", "thread", "process"],
+  keys: [
+    "line",
+    "expression",
+    "function",
+    "call",
+    "library_line",
+    "op",
+    "loop",
+    "native",
+    "region",
+    "thread",
+    "process",
+  ],
   key: "line",
 
   show(key) {
@@ -37,16 +49,40 @@ const totalsView = {
     return [
       {
         ...name,
-        width: ofLines || ofOps ? 170 : 330,
+        width: Math.min(
+          40 + 7 * texts.reduce((most, [text]) => Math.max(most, text.length), 10),
+          330,
+        ),
         cell: ofLines ? (row) => link(row, name.value(row)) : name.value,
       },
-      { ...figures(ofOps ? "self ms" : "ms", 84, (row) => row.ms, milliseconds), cell: (row) => milliseconds(row.ms) },
-      figures("%", 56, (row) => row.ms, (ms) => percent(ms, whole)),
+      {
+        ...figures(ofOps ? "self ms" : "ms", 84, (row) => row.ms, milliseconds),
+        cell: (row) => milliseconds(row.ms),
+      },
+      figures(
+        "%",
+        56,
+        (row) => row.ms,
+        (ms) => percent(ms, whole),
+      ),
       { header: "", width: 100, cell: (row) => row.bar(rows[0].ms) },
-      rows.some((row) => row.helperMs) && figures("helper ms", 90, (row) => row.helperMs, milliseconds),
+      rows.some((row) => row.helperMs) &&
+        figures("helper ms", 90, (row) => row.helperMs, milliseconds),
       ofOps && figures("calls", 90, (row) => row.calls, grouped),
-      ofOps && figures("ms/call", 84, (row) => row.ms / row.calls, (ms) => ms.toFixed(4)),
-      key === "loop" && figures("ns/element", 100, (row) => (row.elements ? (1e6 * row.ms) / row.elements : 0), (ns) => ns.toFixed(2)),
+      ofOps &&
+        figures(
+          "ms/call",
+          84,
+          (row) => row.ms / row.calls,
+          (ms) => ms.toFixed(4),
+        ),
+      key === "loop" &&
+        figures(
+          "ns/element",
+          100,
+          (row) => (row.elements ? (1e6 * row.ms) / row.elements : 0),
+          (ns) => ns.toFixed(2),
+        ),
       !ofLines && { header: "main line", width: 150, value: place, cell: (row) => link(row) },
       ...details,
       key === "op" && { header: "main loop", width: 360, value: (row) => leaf(row).how },

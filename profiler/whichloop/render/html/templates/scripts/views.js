@@ -26,7 +26,8 @@ function showView() {
   for (const part of document.querySelectorAll("[data-views]")) {
     part.hidden = !part.dataset.views.split(" ").includes(name);
   }
-  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  for (const link of document.querySelectorAll("nav a"))
+    link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
   if (name !== shownView) scrollTo(0, 0);
   shownView = name;
   views.get(name)?.show(argument);
@@ -38,7 +39,10 @@ startTimeline(timelineView);
 addEventListener("hashchange", showView);
 addEventListener("resize", () => {
   const view = views.get(shownView);
-  if (view === timelineView || (view === flameView && view.width !== view.graph.clientWidth)) view.draw();
+  if (view === timelineView || (view === flameView && view.width !== view.graph.clientWidth))
+    view.draw();
 });
-matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => views.get(shownView)?.draw?.());
+matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () =>
+  views.get(shownView)?.draw?.(),
+);
 showView();
