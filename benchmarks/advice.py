@@ -49,7 +49,7 @@ def score(case, calls, verbose):
         "contrast": slow_ms / fast_ms,
         "first advice": slow[0].cause if slow else "",
         "twin's": " ".join(each.cause for each in fast),
-        "stated ms": slow[0].saving_ms / calls if slow else 0.0,
+        "stated ms": slow[0].total_saving_ms / calls if slow else 0.0,
         "measured ms": slow_ms - fast_ms,
     }
 

@@ -76,7 +76,7 @@ CASES = [
          "np.concatenate([x, x])", "np.concatenate([x, x], out=o)"),
     Case("object", "x = rng.random(20_000); o = x.astype(object)", "o * 2", "x * 2"),
     Case("object", "x = rng.integers(0, 999, 30_000); o = x.astype(object)", "o.sum()", "x.sum()"),
-    Case("object", "x = rng.random(10_000); f = np.vectorize(lambda v: v * v)", "f(x)", "x * x"),
+    Case("python-loop", "x = rng.random(10_000); f = np.vectorize(lambda v: v * v)", "f(x)", "x * x"),
     Case("object", "x = rng.random(20_000); l = x.tolist()", "np.max(l)", "np.max(x)"),
     Case("layout", "r = (rng.random(20_000) + 1)[::-1]", "np.log1p(r)", "np.log1p(r.copy())"),
     Case("layout", "r = rng.random(30_000, 'f4')[::-1]", "np.tanh(r)", "np.tanh(r.copy())"),

@@ -93,7 +93,7 @@ CASES = [
     Case("object", "x = rng.random(20000); o = x.astype(object)", "np.sort(o)", "np.sort(x)"),
     Case("object", "x = rng.random(20000); o = x.astype(object)", "o > 0.5", "x > 0.5"),
     Case("object", "x = rng.random((40, 40)); o = x.astype(object)", "o @ o", "x @ x"),
-    Case("object", "x = rng.random(20000); import math; f = np.frompyfunc(math.exp, 1, 1)", "f(x)", "np.exp(x)"),
+    Case("python-loop", "x = rng.random(20000); import math; f = np.frompyfunc(math.exp, 1, 1)", "f(x)", "np.exp(x)"),
     Case("object", "x = rng.random(20000); from fractions import Fraction; q = Fraction(1, 3)", "x * q", "x * float(q)"),
     Case("object", "x = rng.integers(0, 9, 20000)", "np.add(x, x, dtype=object)", "x + x"),
     Case("object", "x = rng.random(20000); l = x.tolist()", "x + l", "x + x"),

@@ -175,10 +175,11 @@ def test_figures_are_those_of_all_regions_together():
 
 def test_a_millisecond_is_promised_once_and_none_that_other_processes_took():
     large = operand(5_000_000, view=np.s_[::-1])
-    loop = tried("exp", large, shares={"contiguous": 0.1}, page_faults=9766, descheduled_ms=0.2)
+    loop = tried("exp", large, ms=2, shares={"contiguous": 0.1}, page_faults=9766)
+    loop.descheduled_ms = 0.8
     advice = profile_of([loop]).advice()
     assert [each.cause for each in advice] == ["layout", "page-faults"]
-    assert sum(each.saving_ms for each in advice) == pytest.approx(0.8)
+    assert sum(each.saving_ms for each in advice) == pytest.approx(1.2)
 
 
 def test_a_profile_of_format_version_1_gives_its_advice_and_fusion():

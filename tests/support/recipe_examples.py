@@ -57,6 +57,11 @@ EXAMPLES = {
     "distances_by_coordinate": "x, y = r(2, 200 * size)",
     "large_kernel": "image, kernel = r(40 * size, 300), r(25, 25)",
     "function_for_each_pair": "points = r(25 * size, 3)",
+    "fft_for_short_kernel": "a, kernel = r(100_000 * size), r(40)",
+    "small_matrices": "stack = r(10_000 * size, 3, 3) + 2 * np.eye(3)",
+    "short_norms": "a = r(100_000 * size, 3)",
+    "one_job": "from sklearn.ensemble import RandomForestRegressor as F; batches = r(size, 20, 3); "
+    "forest = F(20, random_state=0).fit(r(20, 3), r(20))",
     "broadcast_product": "a, b = r(2, 50 * size, 30)",
     "nearest_of_all_pairs": "a, b = r(2, 400 * size, 3)",
     "mask_for_each_label": "count = 300; a = r(20_000 * size); labels = ints(count, len(a))",

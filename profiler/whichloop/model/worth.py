@@ -8,4 +8,5 @@ _OF_WALL = 0.001
 
 def least_saving_ms(data: Recorded) -> float:
     sampled = sum(each.ms for each in data.samples if each.kind in ("native", "python"))
-    return max(_OF_WORK * (data.op_ms + sampled), _OF_WALL * (data.wall_ms - data.tracer_ms))
+    in_ops = sum(max(each.self_ms - each.descheduled_ms, 0) for each in data.loops)
+    return max(_OF_WORK * (in_ops + sampled), _OF_WALL * (data.wall_ms - data.tracer_ms))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from whichloop.analysis.advice.places import Place, Share, ms_of, own_ms
+from whichloop.analysis.advice.places import Place, Share, largest, ms_of, own_ms
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop
 from whichloop.model.limits import FEWEST_SAMPLES, SMALL_CALL
@@ -16,7 +16,7 @@ from whichloop.model.shapes import outputs_of, size_of
 
 MANY_CALLS = 100  # from one place
 _MOST_DISPATCHES = 60  # A call that takes longer than so many of the simplest is not a small one.
-_CALLS_SHARE = 0.3
+_CALLS_SHARE = 0.1
 # Outside ops, these work on one number at a time.
 _SCALAR_CODE = ("numpy._core._multiarray_umath", "math", "cmath", "_random", "libm")
 
@@ -74,9 +74,15 @@ class UserLoop:
 
     @property
     def is_mostly_calls(self) -> bool:
-        """Whether NumPy's calls, and not the statements around them, take its time."""
-        calls = [s for s in self.shares if isinstance(s.part, Loop) or s.stack[-1].owner != "user"]
-        return ms_of(calls) >= _CALLS_SHARE * ms_of(self.shares)
+        """Whether it is a loop of NumPy's calls, and not one of statements on single numbers."""
+        on_arrays = [s for s in self.shares if isinstance(s.part, Loop) and largest(s.part) > 1]
+        if on_arrays:
+            return ms_of(on_arrays) >= _CALLS_SHARE * ms_of(self.shares)
+        return len({(each.part.file, each.part.line) for each in self.shares}) == 1
+
+    @property
+    def uses_numpy(self) -> bool:
+        return bool(self.rows) or any("numpy" in (s.part.library or "") for s in self.shares)
 
     @property
     def site(self) -> Site:

@@ -20,8 +20,11 @@ _FIRST_OPS = 5
 
 def own_ms(part: Part) -> float:
     """Its time, less what other processes took of it."""
-    ms = part.self_ms if isinstance(part, Loop) else part.ms
-    return max(ms - part.descheduled_ms, 0.0)
+    if not isinstance(part, Loop):
+        return max(part.ms - part.descheduled_ms, 0.0)
+    # The wait is sampled, and may be put too high. No call was faster than its best replay.
+    replayed_ms = part.rates.replay_ns * part.calls / 1e6 / (part.blas_threads or 1)
+    return max(part.self_ms - part.descheduled_ms, min(replayed_ms, part.self_ms))
 
 
 def is_direct(part: Part) -> bool:

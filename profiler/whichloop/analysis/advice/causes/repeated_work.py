@@ -7,9 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from whichloop.analysis.advice.cause import Cause
-from whichloop.analysis.advice.interpreted import overhead_ms
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.places import Place, is_direct, own_ms
+from whichloop.analysis.advice.places import Place, is_direct
 from whichloop.analysis.advice.recipes import Match, Recipe, recipe, recipes_in
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop
@@ -122,6 +121,7 @@ _PURE = re.compile(
     r"scipy\.(interpolate|spatial|linalg|sparse|signal|ndimage|fft|special)\.(?!.*__(set|call)).*"
     r"|scipy\.stats\.(gaussian_kde|\w+\.__call__|rankdata)"
     r"|pandas\.(read_\w+|to_datetime|merge|\w+\.(merge|sort_values|unique|set_index|corr|describe))"
+    r"|pandas\.\w+\.(values|to_numpy|tolist|to_dict|isin|mean|std|sum|max|min|median|quantile)"
     r"|numpy\.(load|loadtxt|genfromtxt|meshgrid|linspace|unique|isin|cov|corrcoef|median|std|var"
     r"|(nan)?(percentile|quantile)|linalg\.\w+|array|asarray|sort)|xarray\.open_\w+"
 )
@@ -165,21 +165,20 @@ def _same_results(run: Run) -> Iterator[Finding]:
     for place in run.places.values():
         row = place.row()
         if _in_steady_loop(place) and _PURE.fullmatch(place.function) and place.calls != 1:
-            is_large = not row or not overhead_ms(row, run.rates) or not is_direct(row)
             left = 1 / place.calls if place.calls else once.left
             why = "Each turn of the loop makes this call again, and changes none of its arguments."
-            if is_large:
-                yield once.finding(place.site, place.function, why, place.shares, left)
+            yield once.finding(place.site, place.function, why, place.shares, left)
             continue
-        if not row or not is_direct(row) or row.calls < _FEWEST_CALLS or own_ms(row) < place.ms / 2:
+        if not row or not is_direct(row) or row.calls < _FEWEST_CALLS or place.calls_back:
             continue
         is_scratch = row.about.copies or row.about.stores or row.about.converts
-        if is_scratch or overhead_ms(row, run.rates) or not _is_repeated(place, run):
+        if is_scratch or not _is_repeated(place, run):
             continue
         if place.context.loops and not place.context.varies:
             continue
         repeats = _repeats(run) if repeats is None else repeats
-        if (share := repeats.get(id(row), 0)) > _MOSTLY:
+        # A NumPy function of several ops repeats itself only if its last one does.
+        if (share := min(repeats.get(id(each), 0) for each in (row, place.rows[-1]))) > _MOSTLY:
             why = f"{share:.0%} of its {row.calls:,} calls read the same data as an earlier one."
             yield once.finding(place.site, row.op, why, place.shares, 1 - share)
 

@@ -8,11 +8,14 @@ import numpy as np
 
 from whichloop.analysis.advice import rewriting
 from whichloop.analysis.advice.cause import Cause, Remedy, remedy
+from whichloop.analysis.advice.places import Place
+from whichloop.analysis.advice.recipes import recipe, recipes_in
 from whichloop.analysis.advice.rewriting import keeps
+from whichloop.analysis.advice.run import Run
 from whichloop.analysis.advice.words import times_a_call
 from whichloop.model.calls import Call
 from whichloop.model.data import Loop
-from whichloop.model.limits import SHORT_LOOP
+from whichloop.model.limits import SHORT_LOOP, SMALL_CALL
 from whichloop.model.rates import Rewrite
 from whichloop.model.shapes import as_broadcast, inputs_of, reduced_axes, short_run, size_of
 
@@ -190,8 +193,46 @@ def _gaps_between_runs(loop: Loop) -> str | None:
     return _short_runs(loop) if loop.is_linear and _recorded_run(loop) else None
 
 
+@recipe(
+    r"numpy\.linalg\.(inv|det|solve)",
+    how="Write the formula for whole columns. The divisor is the determinant, and np.matvec or "
+    "einsum of the inverse and b solves the systems.",
+    before="np.linalg.inv(stack)",
+    after="""
+        a, b, c = np.moveaxis(stack, -2, 0)
+        columns = np.stack([np.cross(b, c), np.cross(c, a), np.cross(a, b)], axis=-1)
+        columns / np.einsum("...i,...i", a, columns[..., 0])[..., None, None]
+    """,
+    left=0.4,
+    assumes="the matrices are well conditioned, since the formula does not pivot",
+)
+def small_matrices(place: Place, run: Run) -> str | None:
+    row = place.row()
+    shape = row.operands[0].shape if row and row.operands else ()
+    if shape[-2:] not in ((2, 2), (3, 3)) or math.prod(shape[:-2]) < SMALL_CALL:
+        return None
+    return f"It enters LAPACK for each of {math.prod(shape[:-2]):,} matrices of shape {shape[-2:]}."
+
+
+@recipe(
+    r"numpy\.linalg\.(vector_)?norm",
+    how="Sum the squares with einsum, which makes no temporary and has no cost for each row.",
+    before="np.linalg.norm(a, axis=-1)",
+    after='np.sqrt(np.einsum("...i,...i", a, a))',
+    left=0.35,
+)
+def short_norms(place: Place, run: Run) -> str | None:
+    row, squares = place.row("add.reduce"), place.row("multiply")
+    if not (row and squares and "float" in "".join(squares.dtypes.outputs)) or "ord" in place.text:
+        return None
+    shape, axis = row.operands[0].shape, row.keywords.get("axis", "").strip("(,)")
+    is_last = axis in ("-1", str(len(shape) - 1))
+    return _short_runs(row) if is_last and _recorded_run(row) else None
+
+
 CAUSE = Cause(
     "short-loop",
+    recipes_in(globals()),
     remedies=[
         Remedy("tensordot", rewriting.tensordot, _small_products, "Make them one product."),
         *(einsum, ones, fold, running, compare_columns, each_column, long_inside),

@@ -8,15 +8,18 @@ from itertools import accumulate
 import numpy as np
 
 from whichloop.analysis.advice.cause import Cause
+from whichloop.analysis.advice.interpreted import interpreted
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.places import Share, ms_of
-from whichloop.analysis.advice.recipes import Recipe
+from whichloop.analysis.advice.places import Share, ms_of, own_ms
+from whichloop.analysis.advice.recipes import Recipe, recipes_in
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop, Recorded
+from whichloop.model.samples import Sample
 from whichloop.model.text import milliseconds
 
 _THREADED_MS = 0.1  # A BLAS does a shorter call on the caller's thread alone.
 _LEAST_OVERLAP = 1.2  # time summed over callers, over time by the clock
+_MANY_THREADS = 6
 _LEAST_GIL_SHARE = 0.2
 
 one_thread_each = Recipe(
@@ -110,11 +113,9 @@ def _gil(run: Run) -> Iterator[Finding]:
     ]
     waits += [Share(row, row.gil_ms, ()) for row in run.rows if row.gil_ms]
     at_work = {(s.process, s.thread) for s in run.data.samples if s.kind in ("python", "op")}
-    if (
-        len(at_work) > 1
-        and ms_of(waits) > _LEAST_GIL_SHARE * run.work_ms
-        and run.data.machine.cores > 1
-    ):
+    in_python = ms_of(interpreted(run.shares, run))
+    is_contended = min(ms_of(waits), in_python) > _LEAST_GIL_SHARE * run.work_ms
+    if is_contended and len(at_work) > 1 and run.data.machine.cores > 1:
         main = max(waits, key=lambda each: each.ms).part
         why = (
             f"Only one thread at a time can run Python. Beside {milliseconds(run.work_ms)} ms of "
@@ -123,4 +124,40 @@ def _gil(run: Run) -> Iterator[Finding]:
         yield processes.finding(main.site, main.call or "Python", why, waits)
 
 
-CAUSE = Cause("threads", [_oversubscribed, _gil, one_thread_each, processes])
+one_job = Recipe(
+    name="one_job",
+    how="Do so little work on one thread.",
+    before="[forest.set_params(n_jobs=2).predict(batch) for batch in batches]",
+    after="[forest.set_params(n_jobs=1).predict(batch) for batch in batches]",
+    left=0.4,
+)
+
+
+def _brief_jobs(run: Run) -> Iterator[Finding]:
+    """joblib starts a pool for each call, and looks for its results only now and then."""
+    callers = [
+        Share(each, own_ms(each), each.stack)
+        for each in run.data.samples
+        if each.kind in ("python", "native", "waiting")
+        and any(frame.owner == "user" for frame in each.stack)
+        and any(frame.name.startswith("joblib.Parallel") for frame in each.stack)
+    ]
+    own = {
+        (each.part.process, each.part.thread) for each in callers if isinstance(each.part, Sample)
+    }
+    processes = {process for process, _ in own}
+    jobs = [
+        s for s in run.data.samples if s.process in processes and (s.process, s.thread) not in own
+    ]
+    threads = {(each.process, each.thread) for each in jobs}
+    job_ms = sum(each.ms for each in jobs if each.kind in ("op", "native"))
+    if len(threads) >= _MANY_THREADS and ms_of(callers) > 4 * job_ms:
+        main = max(callers, key=lambda each: each.ms).part
+        why = (
+            f"It starts {len(threads)} threads in all, for {milliseconds(job_ms)} ms of compiled "
+            f"work, and spends the rest in handing jobs over and waiting for them."
+        )
+        yield one_job.finding(main.site, main.call or "joblib", why, callers)
+
+
+CAUSE = Cause("threads", [_oversubscribed, _gil, _brief_jobs, *recipes_in(globals())])

@@ -10,6 +10,7 @@ from whichloop.analysis.advice.run import Run
 from whichloop.model.shapes import size_of
 
 _LARGEST_FAST_FACTOR = 40
+_SHORT_KERNEL = 100
 _FFT_NS = 40, 60_000  # of a convolution by FFT: for each element of its operands, and for a call
 
 
@@ -58,7 +59,7 @@ def direct_convolution(place: Place, run: Run) -> Match | None:
     a, b = map(size_of, row.operands[:2])
     left = (_FFT_NS[0] * (a + b) + _FFT_NS[1]) * row.calls / 1e6 / max(own_ms(row), 1e-9)
     why = f"It multiplies out all overlaps of {a:,} and {b:,} elements."
-    return Match(why, left=left) if left < 0.5 and min(a, b) > 100 else None
+    return Match(why, left=left) if left < 0.5 and min(a, b) > _SHORT_KERNEL else None
 
 
 @recipe(
@@ -73,6 +74,23 @@ def direct_2d_convolution(place: Place, run: Run) -> str | None:
     is_direct = place.function.endswith("2d") or "direct" in place.text
     why = "It multiplies each element by each of the kernel, in generic code."
     return why if is_direct and "boundary" not in place.text else None
+
+
+@recipe(
+    r"scipy\.signal\.fftconvolve",
+    how="Let scipy.signal.convolve choose the method, which for a short kernel is the direct one.",
+    before="scipy.signal.fftconvolve(a, kernel)",
+    after="scipy.signal.convolve(a, kernel)",
+    left=0.3,
+)
+def fft_for_short_kernel(place: Place, run: Run) -> str | None:
+    padded = [row.operands[1].shape for row in place.rows if row.about.stores and row.operands[1:]]
+    lengths = sorted(shape[0] for shape in padded if len(shape) == 1)
+    if len(lengths) < 2 or lengths[0] > _SHORT_KERNEL or lengths[-1] < 100 * _SHORT_KERNEL:
+        return None
+    return (
+        f"It pads a kernel of {lengths[0]} elements to over {lengths[-1]:,}, and transforms both."
+    )
 
 
 @recipe(

@@ -138,7 +138,7 @@ def scan_for_each_point(place: Place, run: Run) -> Match | None:
         rows += [
             r for r in later if is_direct(r) and len(rows) < 12 and all(r is not x for x in rows)
         ]
-        if each.op in ("argmin", "minimum.reduce", "argpartition", "argsort"):
+        if each.op in ("argmin", "minimum.reduce", "argpartition", "argsort", "partition", "sort"):
             why = f"Each of {row.calls:,} searches for the nearest goes through all the data."
             return Match(why, _large_in_loop(place, run, row))
     return None

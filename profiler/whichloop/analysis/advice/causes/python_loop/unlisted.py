@@ -57,6 +57,8 @@ def own_loops(run: Run) -> Iterator[Finding]:
         has_many_calls = any(row.calls >= MANY_CALLS for row in loop.rows)
         if ms_of(loop.shares) < _LEAST_SHARE * run.work_ms:
             continue
+        if loop.caller and not loop.uses_numpy:
+            continue
         if loop.caller and (has_many_calls or samples_in(loop.shares) >= FEWEST_SAMPLES):
             why = f"{loop.caller} calls this function again and again, for a few numbers each time."
             yield plain_numbers.finding(loop.site, "Python", why, loop.shares)
