@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextlib
-import hashlib
 import os
 import platform
 import time
+import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -49,15 +49,20 @@ def add_rates(rows: list[Pending], data: Recorded, rewrites_of: Rewriter) -> Non
     for ms, members in sorted(totals, key=lambda pair: -pair[0]):
         if ms < least_ms or not left:
             break
-        shortest, longest = _LONGEST_CALL_MS
         costliest = max(members, key=lambda row: row.loop.self_ms)
         # Advice on a row that cannot be measured rests on what was recorded.
         with contextlib.suppress(NotReplayable, interpreter.WorkerError):
-            call, origin = describe(costliest, shortest + (longest - shortest) * ms / op_ms)
+            call, origin = describe(costliest, _longest_ms(ms, op_ms))
             left -= 1
             rates = interpreter.call(_time_call, call, origin, rewrites_of(call))
             for row in members:
                 row.loop.rates = rates
+
+
+def _longest_ms(row_ms: float, op_ms: float) -> float:
+    """Of a replayed call. Measuring should not take far longer than the program did."""
+    shortest, longest = _LONGEST_CALL_MS
+    return max(min(shortest + (longest - shortest) * row_ms / op_ms, row_ms / 10), shortest)
 
 
 def _identity(machine: Machine) -> tuple[int, str]:
@@ -68,7 +73,7 @@ def _identity(machine: Machine) -> tuple[int, str]:
 @cache
 def _machine_rates(identity: tuple[int, str]) -> MachineRates:
     cores, text = identity
-    name = hashlib.sha256(text.encode()).hexdigest()[:16]
+    name = f"{zlib.crc32(text.encode()):08x}"
     try:
         return remembered(
             user_cache_path("whichloop") / f"machine-{name}.json",

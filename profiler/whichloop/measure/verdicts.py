@@ -12,7 +12,7 @@ from whichloop.native.evidence import Verdict
 from whichloop.resolve.pending import Pending
 from whichloop.resolve.verdicts import set_verdict
 
-MOST_REPLAYS = 200  # of inner loops, in one profile
+MOST_REPLAYS = 120  # of inner loops, in one profile
 _PRODUCT_COST = 8  # in replays of an inner loop
 _CALL_COST = 500  # in elements
 _MAX_FAILURES = 3

@@ -16,7 +16,7 @@ from whichloop.model.shapes import outputs_of, size_of
 
 MANY_CALLS = 100  # from one place
 _MOST_DISPATCHES = 60  # A call that takes longer than so many of the simplest is not a small one.
-_CALLS_SHARE = 0.1
+_CALLS_SHARE = 0.25
 # Outside ops, these work on one number at a time.
 _SCALAR_CODE = ("numpy._core._multiarray_umath", "math", "cmath", "_random", "libm")
 
@@ -75,9 +75,10 @@ class UserLoop:
     @property
     def is_mostly_calls(self) -> bool:
         """Whether it is a loop of NumPy's calls, and not one of statements on single numbers."""
-        on_arrays = [s for s in self.shares if isinstance(s.part, Loop) and largest(s.part) > 1]
+        on_arrays = {row.site for row in self.rows if largest(row) > 1}
         if on_arrays:
-            return ms_of(on_arrays) >= _CALLS_SHARE * ms_of(self.shares)
+            calls = (each for each in self.shares if each.part.site in on_arrays)
+            return ms_of(calls) >= _CALLS_SHARE * ms_of(self.shares)
         return len({(each.part.file, each.part.line) for each in self.shares}) == 1
 
     @property

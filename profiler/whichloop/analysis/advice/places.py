@@ -6,7 +6,6 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
-from statistics import median_low
 from typing import NamedTuple
 
 from whichloop.analysis.advice.items import Part
@@ -20,11 +19,8 @@ _FIRST_OPS = 5
 
 def own_ms(part: Part) -> float:
     """Its time, less what other processes took of it."""
-    if not isinstance(part, Loop):
-        return max(part.ms - part.descheduled_ms, 0.0)
-    # The wait is sampled, and may be put too high. No call was faster than its best replay.
-    replayed_ms = part.rates.replay_ns * part.calls / 1e6 / (part.blas_threads or 1)
-    return max(part.self_ms - part.descheduled_ms, min(replayed_ms, part.self_ms))
+    ms = part.self_ms if isinstance(part, Loop) else part.ms
+    return max(ms - part.descheduled_ms, 0.0)
 
 
 def is_direct(part: Part) -> bool:
@@ -93,7 +89,8 @@ class Place:
         for row in self.rows:
             if row.site == self.site:
                 counts[row.library_site, row.op] += row.calls
-        return median_low(list(counts.values())[:_FIRST_OPS] or [0])
+        first = sorted(list(counts.values())[:_FIRST_OPS] or [0])
+        return first[(len(first) - 1) // 2]
 
     def inside(self, pattern: str) -> float:
         """The share of its time in or beneath functions or compiled symbols that match."""

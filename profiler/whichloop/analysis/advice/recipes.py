@@ -42,16 +42,17 @@ class Recipe:
     recognise: Recogniser | None = None  # None if a rule of its own looks for it
 
     def __call__(self, run: Run) -> Iterator[Finding]:
-        is_called = re.compile(self.calls).fullmatch
-        for place in run.places.values() if self.recognise else ():
-            if (
-                self.recognise
-                and is_called(place.function)
-                and (match := self.recognise(place, run))
-            ):
+        for place in run.places.values():
+            # Compiling every pattern would take longer than many programs.
+            if not (self.recognise and self._may_match(place.function)):
+                continue
+            if re.fullmatch(self.calls, place.function) and (match := self.recognise(place, run)):
                 why, shares, left = match if isinstance(match, Match) else Match(match)
                 name = place.function.removeprefix("numpy.") or "Python"
                 yield self.finding(place.site, name, why, shares or place.shares, left)
+
+    def _may_match(self, function: str) -> bool:
+        return function.partition(".")[0] in self.calls or not self.calls[:1].isalpha()
 
     def finding(
         self, site: Site, op: str, why: str, shares: Sequence[Share], left: float | None = None

@@ -97,8 +97,10 @@ EXACT_KERNELS = (
 
 
 def exact_kernels(call: Call) -> Rewrite | None:
-    """Not where NumPy has a long contiguous loop already, or BLAS."""
+    """For the kinds of op that they take, unless it has a long vector loop already, or BLAS."""
     loop = call.loop
+    if not (loop.is_linear or loop.about.product or loop.about.copies or loop.kind == "index"):
+        return None
     is_plain = call.is_elementwise and not loop.cast and (loop.inner or 0) >= LARGE_LOOP
     is_plain = is_plain and not loop.buffered and not short_run(list(call.arrays.values()))
     if (is_plain and "simd" in (loop.ran or "")) or min(loop.mnk, default=0) >= LARGE_PRODUCT:

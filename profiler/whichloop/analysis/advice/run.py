@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
+
+import numpy as np
 
 from whichloop.analysis.advice.links import Links
 from whichloop.analysis.advice.places import Place, Share, ms_of, own_ms
@@ -13,6 +16,7 @@ from whichloop.model.grouping import joined
 from whichloop.model.places import Frame, Site
 from whichloop.model.worth import least_saving_ms
 
+_FEWEST_CALLS = 3
 _LEAST_PART = 0.1  # of the least saving, for a place to be looked at: its fix may reach further
 
 
@@ -25,7 +29,7 @@ class Run:
         self.least_ms = least_saving_ms(data)
         keys = list(map(_identity, data.loops))
         alike: dict[object, list[Loop]] = {}
-        for key, loop in zip(keys, data.loops, strict=True):
+        for key, loop in zip(keys, _with_likely_waits(data), strict=True):
             alike.setdefault(key, []).append(loop)
         merged = {key: joined(each).merged() for key, each in alike.items()}
         self.row_of = [merged[key] for key in keys]  # by the number in `data.loops`
@@ -88,6 +92,19 @@ class Run:
                 yield Share(sample, sample.ms, sample.stack)
         for row in self.rows:
             yield from by_row.get(id(row)) or [_without_stack(row)]
+
+
+def _with_likely_waits(data: Recorded) -> list[Loop]:
+    """The time without a core is sampled, and may be put too high for a row of short calls. Each of
+    those worked for at least as long as the quickest."""
+    numbers, loops = data.events["loop"], list(data.loops)
+    quickest = np.full(len(loops), np.inf)
+    np.minimum.at(quickest, numbers, data.events["self_ns"] / 1e6)
+    for i in np.flatnonzero(np.bincount(numbers, minlength=len(loops)) >= _FEWEST_CALLS):
+        most = max(loops[i].self_ms - float(quickest[i]) * loops[i].calls, 0.0)
+        if loops[i].descheduled_ms > most:
+            loops[i] = replace(loops[i], descheduled_ms=most)
+    return loops
 
 
 def _without_stack(row: Loop) -> Share:

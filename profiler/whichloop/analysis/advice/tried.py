@@ -125,7 +125,7 @@ def acceleration(savings: Sequence[tuple[Part, float]]) -> str:
         )
         if ms > _TELLING_SHARE * (whole := sum(each for _, each in savings)) > 0:
             ms = min(ms, whole)
-            return f" In a replay, {how} alone saves {milliseconds(ms)} ms of it."
+            return f" As replayed, {how} alone saves {milliseconds(ms)} ms of it."
     return ""
 
 

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
+from whichloop.analysis import predictions
 from whichloop.analysis.advice.cause import Cause
 from whichloop.analysis.advice.items import Finding
 from whichloop.analysis.advice.places import Share, is_direct, largest, own_ms
 from whichloop.analysis.advice.recipes import Recipe
 from whichloop.analysis.advice.run import Run
-from whichloop.analysis.predictions.candidates import Candidate, candidates
 from whichloop.model.limits import LARGE_LOOP
+
+if TYPE_CHECKING:
+    from whichloop.analysis.predictions.candidates import Candidate
 
 _LEAST_SHARE = 0.05  # of all work
 _MOST_STEPS = 2000  # of each thread. The rest is taken to be like them.
@@ -80,12 +84,18 @@ def _backend(candidate: Candidate) -> str | None:
 
 
 def _recommended(run: Run) -> Iterator[Finding]:
+    if not run.rates:
+        return
     least_ms = max(_LEAST_SHARE * run.work_ms, run.least_ms)
     large = [row for row in run.rows if is_direct(row) and largest(row) >= LARGE_LOOP]
-    if not run.rates or len(large) < 2 or sum(map(own_ms, large)) < least_ms:
+    if run.work_ms < _COMPILE_MS:
+        large = [row for row in large if row.calls >= _FEWEST_RUNS]
+    if len(large) < 2 or sum(map(own_ms, large)) < least_ms:
         return
     steps = (each[-_MOST_STEPS:] for each in run.links.threads)
-    for each in candidates(run.data, steps, run.data.machine.cores, least_ms):
+    for each in predictions.candidates.candidates(
+        run.data, steps, run.data.machine.cores, least_ms
+    ):
         backend = _backend(each)
         rows = [run.row_of[number] for group in each.groups for number in group]
         if not backend or not all(map(is_direct, rows)):

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from whichloop.analysis.advice.cause import Cause
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.places import is_direct
+from whichloop.analysis.advice.places import is_direct, own_ms
 from whichloop.analysis.advice.run import Run
 from whichloop.analysis.advice.words import amount
 from whichloop.analysis.memory import HUGE_ARRAY, allocated, fault_ms
@@ -26,7 +26,7 @@ def _faults(run: Run) -> Iterator[Finding]:
         # Faults on cold memory can cost several times the calibrated price, which must not hide
         # them. So they are set against the replay, which takes none, doubled since it ran in cache.
         rest_ms = 2 * (loop.rates.replay_ns or math.inf) * loop.calls / 1e6
-        if not saving or saving < _LEAST_SHARE * min(loop.self_ms, saving + rest_ms):
+        if not saving or saving < _LEAST_SHARE * min(own_ms(loop), saving + rest_ms):
             continue
         message = "It is the first to write to memory that was allocated earlier"
         how = "Allocate the array once, outside the loop, and reuse it."

@@ -117,7 +117,7 @@ once = Recipe(
     exact=True,
 )
 # Calls whose result follows from their arguments alone.
-_PURE = re.compile(
+_PURE = (
     r"scipy\.(interpolate|spatial|linalg|sparse|signal|ndimage|fft|special)\.(?!.*__(set|call)).*"
     r"|scipy\.stats\.(gaussian_kde|\w+\.__call__|rankdata)"
     r"|pandas\.(read_\w+|to_datetime|merge|\w+\.(merge|sort_values|unique|set_index|corr|describe))"
@@ -164,7 +164,7 @@ def _same_results(run: Run) -> Iterator[Finding]:
     repeats: dict[int, float] | None = None
     for place in run.places.values():
         row = place.row()
-        if _in_steady_loop(place) and _PURE.fullmatch(place.function) and place.calls != 1:
+        if _in_steady_loop(place) and re.fullmatch(_PURE, place.function) and place.calls != 1:
             left = 1 / place.calls if place.calls else once.left
             why = "Each turn of the loop makes this call again, and changes none of its arguments."
             yield once.finding(place.site, place.function, why, place.shares, left)
