@@ -10,7 +10,7 @@ cimport cython
 from cpython.pycapsule cimport PyCapsule_GetPointer, PyCapsule_New
 from libc.stdint cimport int64_t, intptr_t, uint16_t, uint32_t, uint64_t, uintptr_t
 from libc.stdio cimport snprintf
-from libc.string cimport memcmp, memcpy, memset, strchr, strcmp, strlen, strrchr, strstr
+from libc.string cimport memchr, memcmp, memcpy, memset, strchr, strcmp, strlen, strrchr, strstr
 from posix.time cimport (
     CLOCK_MONOTONIC, CLOCK_PROCESS_CPUTIME_ID, CLOCK_REALTIME, CLOCK_THREAD_CPUTIME_ID,
     clock_gettime, timespec,

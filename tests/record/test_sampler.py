@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import whichloop
@@ -275,3 +276,15 @@ def test_a_free_is_on_the_line_that_dropped_the_array():
             del large
     frees = [each for each in sampled(profile, "native") if each.symbol == "freeing arrays"]
     assert [(source_of(each), each.count) for each in frees] == [("del large", 4)]
+
+
+def test_an_inherited_method_goes_by_its_objects_class():
+    class Mine(pd.DataFrame):
+        pass
+
+    values = np.arange(100.0)
+    with whichloop.trace() as profile:
+        pd.Series(values).astype("f4")
+        Mine({"a": values}).astype("f4")
+    calls = {loop.call for loop in profile.loops if loop.op == "astype"}
+    assert calls == {"pandas.Series.astype", "pandas.DataFrame.astype"}

@@ -23,6 +23,7 @@ class RawPlace(NamedTuple):
     caller: int | None  # in RawSamples.places
     code: int  # in RawSamples.codes
     offset: int
+    receiver: int  # the id() of the class of `self`, for a method that the user's code led to; or 0
 
 
 class RawSample(NamedTuple):

@@ -68,10 +68,24 @@ def public_name(module: str, qualified: str) -> str:
         exported = namespace(package).get("__all__")
         if top not in namespace(package) and type(exported) is list and top in exported:
             return f"{package}.{qualified}"  # It is loaded on first use.
-    declared = type.__dict__["__module__"].__get__(item) if issubclass(type(item), type) else module
+    declared = _of_class(item, "__module__") if issubclass(type(item), type) else module
     return (
         f"{declared if declared != module and type(declared) is str else packages[-1]}.{qualified}"
     )
+
+
+def _of_class(cls: object, name: str) -> Any:
+    return vars(type)[name].__get__(cls)
+
+
+def _lineage(base: Any, address: int) -> list[type]:
+    """The subclass of `base` at this address, if it has one, and the classes between the two."""
+    lines = [[base]] if address and issubclass(type(base), type) else []
+    for line in lines:
+        if id(line[0]) == address:
+            return line
+        lines += ([each, *line] for each in type.__subclasses__(line[0]))
+    return []
 
 
 class Modules:
@@ -91,8 +105,16 @@ class Modules:
             return file[len("<frozen ") : -1]
         return self._names.get(file or "")
 
-    def function_name(self, file: str, function: str) -> str:
+    def function_name(self, file: str, function: str, receiver: int = 0) -> str:
+        """An inherited method goes by the public class of its object: `receiver` is that id()."""
         module = self.name_of(file) or os.path.basename(file).removesuffix(".py")
+        base, _, method = function.partition(".")
+        for each in _lineage(namespace(module).get(base), receiver):
+            home = _of_class(each, "__module__")
+            if type(home) is str and home.partition(".")[0] == module.partition(".")[0]:
+                package, _, name = public_name(home, _of_class(each, "__name__")).rpartition(".")
+                if namespace(package).get(name) is each and name[0] != "_":
+                    return f"{package}.{name}.{method}"
         return public_name(module, function)
 
     def compiled_call(self, site: Site) -> str | None:

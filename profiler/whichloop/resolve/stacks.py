@@ -26,9 +26,9 @@ class Stacks:
     def __init__(self, raw: RawSamples, sites: Sites, modules: Modules) -> None:
         self._raw, self._sites, self._modules = raw, sites, modules
         self._stacks: dict[int | None, Stack] = {}
-        self._frames: dict[tuple[int, int, Owner, bool], Frame] = {}
+        self._frames: dict[tuple[int, int, int, Owner, bool], Frame] = {}
         self._positions: dict[int, Sequence[_Position]] = {}
-        self._names: dict[int, str] = {}
+        self._names: dict[tuple[int, int], str] = {}  # by code and receiver
 
     def at(self, number: int | None) -> Stack:
         if number not in self._stacks:
@@ -48,7 +48,7 @@ class Stacks:
             owner = "library" if number is not None and _is_generated(code) else code.owner
             with_text = owner == "user" or (needs_text and owner == "library")
             needs_text &= not with_text
-            key = place.code, place.offset, owner, with_text
+            key = place.code, place.offset, place.receiver, owner, with_text
             if key not in self._frames:
                 self._frames[key] = self._frame(place, code, owner, with_text)
             frames.append(self._frames[key])
@@ -60,10 +60,11 @@ class Stacks:
                 co_linetable=code.line_table, co_firstlineno=max(code.first_line, 0)
             )
             self._positions[place.code] = list(outline.co_positions())
-            self._names[place.code] = (
+        if (named := (place.code, place.receiver)) not in self._names:
+            self._names[named] = (
                 code.function
                 if owner == "user"
-                else self._modules.function_name(code.file, code.function)
+                else self._modules.function_name(code.file, code.function, place.receiver)
             )
         positions, index = self._positions[place.code], place.offset // 2
         found = positions[index] if index < len(positions) else (None,) * 4
@@ -73,7 +74,7 @@ class Stacks:
             span = line, column, end_line, end_column
             known = Outline(code.first_line, code.line_table)
             site = self._sites.name_span(code.file, code.function, *span, known)
-        return Frame(site, self._names[place.code], owner)
+        return Frame(site, self._names[named], owner)
 
 
 def _is_generated(code: RawCode) -> bool:

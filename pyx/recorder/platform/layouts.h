@@ -10,7 +10,7 @@ typedef struct { uintptr_t previous, code, instruction; int in_generator; } wl_f
 typedef struct {
     uintptr_t file, name, line_table;
     int64_t references, size, first_traceable; /* the last two in bytes */
-    int first_line;
+    int first_line, arguments;
 } wl_code_fields;
 
 #ifdef WL_FRAME
@@ -45,7 +45,7 @@ static inline wl_code_fields wl_fields_of_code(const void *copy) {
     return (wl_code_fields){
         (uintptr_t)code->co_filename, (uintptr_t)code->co_qualname, (uintptr_t)code->co_linetable,
         Py_REFCNT((PyObject *)code), 2 * ((PyVarObject *)code)->ob_size,
-        2 * (int64_t)code->_co_firsttraceable, code->co_firstlineno};
+        2 * (int64_t)code->_co_firsttraceable, code->co_firstlineno, code->co_argcount};
 }
 #else
 #define WL_FRAME_BYTES 0

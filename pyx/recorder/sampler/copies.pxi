@@ -26,6 +26,7 @@ cdef struct KnownCode:
     uintptr_t address
     Record *code
     int size, first_traceable
+    bint is_library_method
 
 cdef struct Copier:
     bint trusts  # the frames are this thread's own, and it is not interrupted
@@ -127,6 +128,13 @@ cdef bint starts_with_any(Record *file, PyObject *roots) noexcept nogil:
     return False
 
 
+cdef bint names_method(Record *name) noexcept nogil:
+    """As "Class.method", and not "function.<locals>.wrapper"."""
+    cdef Text *text = <Text *>key_in(name)
+    return (text.width == 1 and memchr(text + 1, c".", text.length) != NULL
+            and memchr(text + 1, c"<", text.length) == NULL)
+
+
 cdef inline KnownCode *known_slot(uintptr_t address) noexcept nogil:
     return &copier.known[scramble(<void *>address) % CODE_SLOTS]
 
@@ -150,7 +158,8 @@ cdef KnownCode *copy_code(uintptr_t address) noexcept nogil:
     code.kind = (NUMPY_FILE if starts_with_any(code.file, files.numpy_roots) else
                  LIBRARY_FILE if starts_with_any(code.file, files.library_roots) else USER_FILE)
     known[0] = KnownCode(
-        address, interned(&store.codes, &code, sizeof(code)), fields.size, fields.first_traceable)
+        address, interned(&store.codes, &code, sizeof(code)), fields.size, fields.first_traceable,
+        code.kind == LIBRARY_FILE and fields.arguments > 0 and names_method(code.name))
     copier.knows_code = True
     return known if known.code else NULL
 

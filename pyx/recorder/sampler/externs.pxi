@@ -26,7 +26,7 @@ cdef extern from "recorder/platform/layouts.h" nogil:
     ctypedef struct CodeFields "wl_code_fields":
         uintptr_t file, name, line_table
         int64_t references, size, first_traceable
-        int first_line
+        int first_line, arguments
     FrameFields wl_fields_of_frame(const void *)
     CodeFields wl_fields_of_code(const void *)
     int wl_character_bytes(const PyASCIIObject *)

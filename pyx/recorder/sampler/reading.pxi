@@ -73,6 +73,7 @@ cdef class Samples:
                 "caller": place.caller.number if place.caller else None,
                 "code": place.code.number,
                 "offset": place.offset,
+                "receiver": place.receiver,
             }
             each = place.caller
         return record.number if record else None

@@ -8,6 +8,7 @@ cdef struct Place:  # a key in store.places
     Record *caller
     Record *code
     int64_t offset
+    uintptr_t receiver  # the class of `self`, in the outermost method of a run of library frames
 
 cdef struct Walk:
     int depth, nearest_user, outermost_user  # -1 without one
@@ -25,13 +26,19 @@ cdef uintptr_t top_frame_of(uintptr_t state) noexcept nogil:
     return word_at(first + WL_SECOND_STEP) if WL_SECOND_STEP >= 0 and first else first
 
 
+cdef uintptr_t receiver_in(uintptr_t frame) noexcept nogil:
+    cdef uintptr_t first = word_at(frame + WL_FRAME_BYTES) & ~<uintptr_t>3  # without its tags
+    return word_at(first + WL_TYPE_OFFSET)
+
+
 cdef bint walk_frames(uintptr_t frame) noexcept nogil:
     """A function that calls itself counts once, so that recursion makes few stacks."""
     cdef const void *copy
     cdef FrameFields fields
     cdef KnownCode *known
     cdef int64_t offset
-    cdef int _visit
+    cdef uintptr_t here, method = 0
+    cdef int _visit, method_depth = 0
     walk.depth, walk.nearest_user, walk.outermost_user = 0, -1, -1
     for _visit in range(MOST_FRAMES):
         if not frame or (walk.depth >= DEEPEST and walk.nearest_user >= 0):
@@ -40,7 +47,7 @@ cdef bint walk_frames(uintptr_t frame) noexcept nogil:
         if not copy:
             return False
         fields = wl_fields_of_frame(copy)
-        frame, known = fields.previous, copy_code(fields.code)
+        here, frame, known = frame, fields.previous, copy_code(fields.code)
         offset = fields.instruction - fields.code - WL_CODE_BYTES
         if not known or (offset < known.first_traceable and not fields.in_generator):
             continue  # one of the interpreter's own, or one that has not begun
@@ -49,9 +56,14 @@ cdef bint walk_frames(uintptr_t frame) noexcept nogil:
         if is_users(known.code):
             walk.outermost_user = walk.depth
             walk.nearest_user = walk.depth if walk.nearest_user < 0 else walk.nearest_user
+            if method:
+                walk.places[method_depth].receiver, method = receiver_in(method), 0
         elif walk.depth == DEEPEST:
             continue
-        walk.places[walk.depth] = Place(NULL, known.code, offset if 0 <= offset < known.size else 0)
+        elif known.is_library_method:
+            method, method_depth = here, walk.depth
+        offset = offset if 0 <= offset < known.size else 0
+        walk.places[walk.depth] = Place(NULL, known.code, offset, 0)
         walk.depth += 1
     return walk.depth > 0
 
