@@ -10,4 +10,4 @@ CFLAGS="-O1 -fwrapv $sanitize" LDFLAGS=$sanitize make VENV="$work/venv" "$work/v
 # Chromium, which the HTML tests start, does not run with the sanitizer preloaded.
 LD_PRELOAD="$(gcc -print-file-name=libasan.so) $(gcc -print-file-name=libstdc++.so)" \
     ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 PYTHONMALLOC=malloc \
-    "$work/venv/bin/python" -m pytest --capture=sys --ignore-glob 'tests/render/test_html*' "$@"
+    "$work/venv/bin/python" -m pytest --capture=sys --ignore tests/render/browser "$@"

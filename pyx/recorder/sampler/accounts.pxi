@@ -128,7 +128,8 @@ cdef Record *record_of(Sample sample) noexcept nogil:
         line = (<Place *>key_in(line)).caller
     cdef Place alone
     if line:
-        alone = Place(NULL, (<Place *>key_in(line)).code, (<Place *>key_in(line)).offset)
+        alone = (<Place *>key_in(line))[0]
+        alone.caller = NULL
         sample.stack = interned(&store.places, &alone, sizeof(alone))
     sample.pc, sample.caller = (sample.caller if sample.caller else sample.pc) & ~<uintptr_t>63, 0
     if store.samples.spent > SAMPLE_BUDGET // 8 * 7:
