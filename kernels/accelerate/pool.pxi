@@ -4,12 +4,11 @@
 # after the pool has gone. Large zeroed blocks are left to calloc, which keeps np.zeros lazy.
 
 from libc.stdio cimport FILE, fclose, fopen, fscanf
-from posix.mman cimport madvise
 from posix.resource cimport RUSAGE_SELF, getrusage, rusage
 from posix.stdlib cimport posix_memalign
 from posix.unistd cimport _SC_PAGESIZE, sysconf
 
-cdef extern from * nogil:
+cdef extern from "<sys/mman.h>" nogil:
     """
     #ifdef __APPLE__
     #include <malloc/malloc.h>
@@ -30,6 +29,7 @@ cdef extern from * nogil:
     size_t usable_size(void *)
     size_t RSS_UNIT
     void ask_for_huge_pages(void *, size_t)
+    int mincore(void *, size_t, void *)
     int malloc_trim(size_t)
     bint try_lock(int *)
 
@@ -117,6 +117,12 @@ cdef size_t resident_memory() noexcept nogil:
     return pages * sysconf(_SC_PAGESIZE)
 
 
+cdef bint is_resident(char *address) noexcept nogil:
+    cdef unsigned char state = 0
+    mincore(address - <uintptr_t>address % sysconf(_SC_PAGESIZE), 1, <void *>&state)
+    return state & 1
+
+
 cdef void trim_heap() noexcept nogil:
     """Blocks in the pool keep glibc from shrinking its heap, so have it empty the holes."""
     pool.released = 0
@@ -124,9 +130,6 @@ cdef void trim_heap() noexcept nogil:
 
 
 cdef void *new_block(size_t size) noexcept nogil:
-    if size >= HUGE_PAGES_FROM and pool.released >= TRIM_FROM and (
-            resident_memory() + size > peak_memory()):
-        trim_heap()
     # glibc cannot put an aligned block in the hole that one of the same size has left, so the heap
     # would grow without end. A plain malloc finds that hole.
     cdef void *block = malloc(size)
@@ -134,8 +137,13 @@ cdef void *new_block(size_t size) noexcept nogil:
         free(block)
         if posix_memalign(&block, 64, size):
             return NULL
-    if block and size >= HUGE_PAGES_FROM and traits.huge_pages:
+    if not block or size < HUGE_PAGES_FROM:
+        return block
+    if traits.huge_pages:
         ask_for_huge_pages(<char *>block + -<uintptr_t>block % 4096, size - 4096)
+    if (pool.released >= TRIM_FROM and not is_resident(<char *>block + size // 2)
+            and resident_memory() + size > peak_memory()):
+        trim_heap()
     return block
 
 
