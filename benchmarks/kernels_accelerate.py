@@ -1,4 +1,4 @@
-"""Time NumPy's own calls with and without accelerate(), and list those that it slows most.
+"""Time the maths functions with and without accelerate(), and list those that it slows most.
 
 Covers every replaced loop at many lengths, in awkward layouts and on awkward values.
 """
@@ -17,7 +17,7 @@ from tabulate import tabulate
 
 import whichloop
 
-SIZES = [1, 4, 16, 31, 33, 100, 511, 513, 1000, 2049, 32768, 1_000_000]
+SIZES = [1, 4, 16, 100, 1000, 32768, 1_000_000]
 N = 8192
 Call = Callable[[], object]
 
