@@ -58,7 +58,7 @@ cdef struct Watch:
     int64_t last_ns, lost_ns, taken_ns
     uint64_t registers[TRAP_REGISTERS]
     uint64_t operand, stride  # the first operand
-    int reached[2]  # the steps, counted from 1, at which a register pointed at its elements 1 and 2
+    int64_t reached[2]  # the steps, from 1, at which a register pointed at its elements 1 and 2
     unsigned char seen[SEEN_BYTES]  # a bit for each 16-bit hash of a place
     uint64_t steps[MAX_STEPS]
     uint64_t samples[MAX_SAMPLES]

@@ -132,7 +132,7 @@ cdef object result():
     return (
         (<char *>watch.steps)[:8 * watch.step_count],
         watch.complete,
-        (watch.reached[0] - 1, watch.reached[1] - 1),
+        (<char *>watch.reached)[:sizeof(watch.reached)],  # An int could be one of the program's.
         (<char *>watch.samples)[:8 * watch.sample_count],
         (<char *>watch.weights)[:8 * watch.sample_count],
     )

@@ -51,11 +51,11 @@ def test_each_kind_of_time_is_on_its_line(either_way, compiled):
     x = np.linspace(1, 2, 100_000)
     with whichloop.trace() as profile:
         interpret()
-        time.sleep(0.06)
+        time.sleep(0.2)
         compiled.scalar_work()
         repeat(lambda: np.sin(x))
     assert largest(profile, "python").function == "count"
-    assert source_of(largest(profile, "waiting")) == "time.sleep(0.06)"
+    assert source_of(largest(profile, "waiting")) == "time.sleep(0.2)"
     native = largest(profile, "native")
     assert (native.library, native.symbol) == ("libwork", "scalar_work")
     assert source_of(native) == "compiled.scalar_work()"

@@ -3,7 +3,7 @@ from collections.abc import Callable
 import numpy as np
 
 # The fields of native.evidence.Observation, or the reason why nothing was seen.
-_Seen = tuple[bytes, bool, tuple[int, int], bytes, bytes] | str
+_Seen = tuple[bytes, bool, bytes, bytes, bytes] | str
 
 SHORT_LOOP: int
 UNSUPPORTED: str | None

@@ -89,7 +89,7 @@ def _word(width: int) -> str:
 
 def _takes_one_element_a_turn(call: Observation) -> bool:
     """Whether a whole turn of a vector loop moved on by a single element."""
-    first, second = call.reached
+    first, second = (step - 1 for step in memoryview(call.reached).cast("q"))
     steps = memoryview(call.steps).cast("Q")
     if not 0 <= first < second or steps[first] != steps[second]:
         return False

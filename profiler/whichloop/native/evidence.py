@@ -8,7 +8,7 @@ class Observation(NamedTuple):
 
     steps: bytes  # the address of each instruction from the start of the first inner loop
     complete: bool  # they reach the end of that loop
-    reached: tuple[int, int]  # the steps at which a register first pointed at elements 1 and 2
+    reached: bytes  # the steps, from 1, at which a register first pointed at elements 1 and 2; or 0
     samples: bytes  # where the thread was found later
     weights: bytes  # the nanoseconds that each sample stands for
 

@@ -93,5 +93,5 @@ def sampled_verdict(
         repeats = min(each.count, _MOST_REPEATS)
         addresses.extend([each.pc] * repeats)
         weights.extend([1_000_000 * each.count // max(repeats, 1)] * repeats)
-    observation = Observation(b"", False, (-1, -1), addresses.tobytes(), weights.tobytes())
+    observation = Observation(b"", False, bytes(16), addresses.tobytes(), weights.tobytes())
     return native.classify.classify([observation], blas=blas), count
