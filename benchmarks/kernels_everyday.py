@@ -1,6 +1,6 @@
 """Time everyday NumPy calls with and without accelerate(), from 1 to 10 million elements.
 
-Each call runs in every layout. The last group is of calls that accelerate() leaves to NumPy.
+Each call runs in every layout. The last group is of calls for which there is no kernel.
 """
 
 import argparse
