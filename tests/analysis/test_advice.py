@@ -191,6 +191,11 @@ def test_a_profile_of_format_version_1_gives_its_advice_and_fusion():
     assert set(profile.fusion().backend) >= {"numba", "numexpr"}
 
 
+def test_a_wait_that_was_sampled_too_high_hides_no_advice():
+    loop = tried("exp", REVERSED, ms=9, shares={"contiguous": 0.1}, descheduled_ms=9)
+    assert only_advice(loop).saving_ms == pytest.approx(0.9)
+
+
 def test_advice_says_when_accelerate_alone_removes_the_cost():
     shares = {"ones": 0.1, "exact_kernels": 0.2}
     advice = only_advice(tried("add.reduce", POINTS, kind="reduction", shares=shares))

@@ -96,14 +96,16 @@ class Run:
 
 def _with_likely_waits(data: Recorded) -> list[Loop]:
     """The time without a core is sampled, and may be put too high for a row of short calls. Each of
-    those worked for at least as long as the quickest."""
+    those worked for at least as long as the quickest, or as its replay."""
     numbers, loops = data.events["loop"], list(data.loops)
     quickest = np.full(len(loops), np.inf)
     np.minimum.at(quickest, numbers, data.events["self_ns"] / 1e6)
-    for i in np.flatnonzero(np.bincount(numbers, minlength=len(loops)) >= _FEWEST_CALLS):
-        most = max(loops[i].self_ms - float(quickest[i]) * loops[i].calls, 0.0)
-        if loops[i].descheduled_ms > most:
-            loops[i] = replace(loops[i], descheduled_ms=most)
+    quickest[np.bincount(numbers, minlength=len(loops)) < _FEWEST_CALLS] = 0
+    for i, loop in enumerate(loops):
+        if loop.descheduled_ms:
+            replay_ms = loop.rates.replay_ns / 1e6 / (loop.blas_threads or 1)
+            most = max(loop.self_ms - max(float(quickest[i]), replay_ms) * loop.calls, 0.0)
+            loops[i] = replace(loop, descheduled_ms=min(loop.descheduled_ms, most))
     return loops
 
 
