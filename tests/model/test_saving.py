@@ -72,6 +72,8 @@ def test_every_format_version_still_loads(version, tmp_path):
     assert calls(sample, "log", by="region") == {AWKWARD: 3}
     assert (sample.data.machine.numpy, len(sample.events())) == ("2.4.6", 8)
     assert "float64 reversed, scalar via libm:log" in str(sample)
+    if version > 1:
+        assert sample.to_frame("call").set_index("call").waiting_ms["time.sleep"] > 0
     read_in_every_way(sample, tmp_path)
 
 
