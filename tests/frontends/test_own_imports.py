@@ -2,6 +2,7 @@
 
 import pytest
 
+import whichloop.model
 from fronts import command, python, write
 
 NAMES = ["tabulate", "jinja2", "json", "argparse", "pandas", "msgspec", "wcwidth", "shutil", "csv"]
@@ -40,3 +41,7 @@ def test_only_the_program_runs_its_files_and_it_keeps_them(folder, front):
         assert "\nsin " in done.stderr
     assert done.returncode == 0, done.stderr
     assert done.stdout.splitlines() == [f"ran {name}" for name in before + after]
+
+
+def test_a_package_has_no_attribute_that_is_no_module():
+    assert not hasattr(whichloop.model, "cos") and not hasattr(whichloop, "cos")

@@ -43,6 +43,10 @@ def ufunc_case(draw, names, shape=None, codes=ANY):
         for buffer in (*draw.memory, *inputs):
             if isinstance(buffer, np.ndarray) and buffer.dtype == bool and buffer.flags.writeable:
                 buffer[...] = buffer.view("u1") != 0
+    if np.__version__.startswith("2.0.") and ufunc.types[-2].endswith(
+        "?"
+    ):  # It can crash comparing these.
+        inputs = [3 if isinstance(x, int) and not -128 <= x < 128 else x for x in inputs]
     if draw.chance(0.6):
         return ufunc, inputs
     arrays = [x for x in inputs if isinstance(x, np.ndarray) and x.shape == shape]

@@ -288,3 +288,11 @@ def test_an_inherited_method_goes_by_its_objects_class():
         Mine({"a": values}).astype("f4")
     calls = {loop.call for loop in profile.loops if loop.op == "astype"}
     assert calls == {"pandas.Series.astype", "pandas.DataFrame.astype"}
+
+
+def test_a_command_line_runner_is_not_the_call():
+    click = pytest.importorskip("click")
+    command = click.command("work")(lambda: np.median(np.ones(9)))
+    with whichloop.trace() as profile:
+        command([], standalone_mode=False)
+    assert {loop.call for loop in profile.loops} == {"numpy.median", "numpy.ones"}

@@ -192,6 +192,11 @@ def on_first_use(package: str) -> Callable[[str], Any]:
     def submodule(name: str) -> Any:
         if name.startswith("__"):
             raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        return load(f"{package}.{name}")
+        try:
+            return load(f"{package}.{name}")
+        except ModuleNotFoundError as error:  # pickle and others ask every module for any name
+            if error.name != f"{package}.{name}":
+                raise
+            raise AttributeError(f"module {package!r} has no attribute {name!r}") from None
 
     return submodule

@@ -14,6 +14,7 @@ from whichloop.resolve.names import Modules, called_at, public_name
 from whichloop.resolve.origins import Origin
 
 _STANDARD = os.path.join(sysconfig.get_path("stdlib"), ""), "<frozen "
+_RUNNERS = {"click", "typer", "hydra", "absl", "fire", "IPython", "pytest", "_pytest", "pluggy"}
 
 
 class Calls:
@@ -59,8 +60,10 @@ class Calls:
 def _outermost(stack: Stack) -> str | None:
     runs = [list(run) for _, run in groupby(stack, lambda frame: frame.owner == "user")]
     for i in range(1, len(runs)):
-        # The standard library's runners and decorators only lead to more of the user's code.
-        passes_through = i + 1 < len(runs) and all(map(_is_standard, runs[i]))
+        # Runners and the standard library's decorators only lead to more of the user's code.
+        passes_through = i + 1 < len(runs) and (
+            all(map(_is_standard, runs[i])) or _is_runner(runs[i])
+        )
         if runs[i][0].owner != "user" and not passes_through:
             return _called(runs[i])
     return None
@@ -69,6 +72,10 @@ def _outermost(stack: Stack) -> str | None:
 def _called(frames: list[Frame]) -> str:
     entry = next((each for each in frames if each.is_import or not each.is_wrapper), frames[0])
     return "import" if entry.is_import else entry.name.removesuffix(".__init__")
+
+
+def _is_runner(frames: list[Frame]) -> bool:
+    return frames[0].name.partition(".")[0] in _RUNNERS
 
 
 def _is_standard(frame: Frame) -> bool:
