@@ -4,6 +4,8 @@ import re
 import subprocess
 import sys
 import textwrap
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -45,11 +47,10 @@ if __name__ == "__main__":
 def run(folder, main, *options):
     main = textwrap.indent(textwrap.dedent(main), "    ")
     script = write(folder / "main.py", PROGRAM + main)
-    temporary = folder / "temporary"
-    temporary.mkdir()
-    done = command("run", "-o", "run.json", *options, script, cwd=folder, TMPDIR=str(temporary))
-    assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
-    assert not list(temporary.glob("whichloop-*"))
+    with TemporaryDirectory() as temporary:  # with a path that is short enough for a socket
+        done = command("run", "-o", "run.json", *options, script, cwd=folder, TMPDIR=temporary)
+        assert done.returncode == 0 and "Traceback" not in done.stderr, done.stderr
+        assert not list(Path(temporary).glob("whichloop-*"))
     return done, whichloop.load(folder / "run.json")
 
 

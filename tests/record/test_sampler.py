@@ -152,7 +152,7 @@ def test_an_ops_time_is_shared_among_its_stacks():
         repeat(shared)
         repeat(shared)
     shares = sampled(profile, "op")
-    assert len({each.stack[0].site.line for each in shares}) == 2
+    assert len({each.stack[-3].site.line for each in shares if each.count}) == 2
     assert sum(each.ms for each in shares) == pytest.approx(profile.op_ms)
 
 

@@ -160,7 +160,7 @@ def test_scikit_learn_gives_the_same_bits(model):
         traced = fit()
     assert traced == fit()
     assert {"add.reduce", "subtract"} <= set(profile.to_frame("op").op)
-    assert list(profile.to_frame("line").file.dropna()) == [__file__]
+    assert {loop.file for loop in profile.loops} - {None} == {__file__}
     assert profile.to_frame("library_line").library_file.str.contains("sklearn").sum() > 5
 
 
@@ -261,4 +261,5 @@ def test_recording_takes_nothing_from_the_programs_heap(run_python):
         with whichloop.trace():
             print(work())
     """
-    assert run_python(program).split() == ["0"]
+    # malloc counts its own cached blocks as in use. A block for each row would be over 30 kB.
+    assert int(run_python(program)) < 4096

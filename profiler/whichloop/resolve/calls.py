@@ -14,7 +14,7 @@ from whichloop.resolve.names import Modules, called_at, public_name
 from whichloop.resolve.origins import Origin
 
 _STANDARD = os.path.join(sysconfig.get_path("stdlib"), ""), "<frozen "
-_RUNNERS = {"click", "typer", "hydra", "absl", "fire", "IPython", "pytest", "_pytest", "pluggy"}
+_RUNNERS = {"click", "typer", "hydra", "absl", "fire", "IPython", "pytest", "_pytest", "execnet"}
 
 
 class Calls:

@@ -7,6 +7,7 @@
 
 cdef enum:
     MOST_YOUNG = 4096  # objects to look through when a trace starts
+    MOST_FROZEN_AT_START = 2000  # Python 3.12 begins with some hundreds of its own
 
 
 @cython.final
@@ -84,6 +85,11 @@ cdef int visit(PyObject *item, void *depth) noexcept:
     return 0
 
 
+cdef bint is_heap_frozen() except -1:
+    """The search cannot see frozen objects."""
+    return gc.get_freeze_count() > MOST_FROZEN_AT_START
+
+
 cdef int search_heap() except -1:
     holder = getattr(sys.modules.get("numba.np.ufunc._internal"), "_DUFunc", None)
     ufuncs.numba_type = <PyTypeObject *>holder if isinstance(holder, type) else NULL
@@ -100,7 +106,7 @@ cdef int search_heap() except -1:
             wl_visit_frame(frame, visit, NULL)
             frame = wl_frame_below(frame)
         state = PyThreadState_Next(state)
-    ufuncs.all_known = not gc.get_freeze_count()  # The search cannot see frozen objects.
+    ufuncs.all_known = not is_heap_frozen()
     return 0
 
 
@@ -169,7 +175,7 @@ cdef int release_ufuncs() except -1:
 cdef void search_in_hook() noexcept:
     cdef TracerWork work = begin_tracer_work()
     try:
-        if not gc.get_freeze_count():
+        if not is_heap_frozen():
             search_heap()
     except Exception:
         pass  # Calls go on being intercepted.

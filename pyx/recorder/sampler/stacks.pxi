@@ -47,6 +47,8 @@ cdef bint walk_frames(uintptr_t frame) noexcept nogil:
         if not copy:
             return False
         fields = wl_fields_of_frame(copy)
+        if fields.in_generator and not fields.previous:
+            return False  # It is just being suspended or resumed.
         here, frame, known = frame, fields.previous, copy_code(fields.code)
         offset = fields.instruction - fields.code - WL_CODE_BYTES
         if not known or (offset < known.first_traceable and not fields.in_generator):

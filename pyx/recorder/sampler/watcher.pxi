@@ -122,8 +122,10 @@ cdef void watch_python_thread(Account *account, int64_t cpu) noexcept nogil:
     elif activity != COMPUTING:
         account.blocked_at = sample_of(account, kind, activity)
         assign_waiting(account, account.blocked_at, &clocks, 1)
-        if (clocks.now - accounts.starter_seen) * accounts.ns_per_tick > STARTER_NS:
-            accounts.starter = account if activity == BLOCKED else accounts.starter
+        # A thread that has not run since its last signal, or the start, has started no work.
+        if (activity == BLOCKED and cpu > account.signalled_at
+                and (clocks.now - accounts.starter_seen) * accounts.ns_per_tick > STARTER_NS):
+            accounts.starter = account
     elif account.was_blocked:  # the end of the wait that was seen last
         assign_waiting(account, account.blocked_at, &clocks, 0)
     elif account.off_cpu > 3 * watcher.period:  # So long a block would have been seen.
