@@ -46,7 +46,7 @@ def totals(difference: Difference) -> list[str]:
     """The lines under the table."""
     before, after = difference.before, difference.after
     times = [("Total OP Time", before.op_ms, after.op_ms)]
-    if difference.is_sampled:
+    if all(any(each.kind != "op" for each in side.samples) for side in (before, after)):
         parts = zip(parts_of(before)[1:4], parts_of(after)[1:4], strict=True)
         times += [(a.name.capitalize(), a.ms, b.ms) for a, b in parts if a.ms or b.ms]
     lines = [

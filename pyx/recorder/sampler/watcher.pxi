@@ -67,9 +67,15 @@ cdef void disarm(Account *account) noexcept nogil:
     account.timer = account.perf = -1
 
 
+cdef int64_t perf_period_of(Account *account, int64_t age) noexcept nogil:
+    """These samples are costly, and ops are timed exactly: the more time in those, the fewer."""
+    cdef double outside = account.outside_ops.ns if account.outside_ops else age
+    cdef double period = max(age // AGE_OVER_PERIOD, SHORTEST_PERIOD_NS)
+    return <int64_t>min(period * max(age / (outside + 1), 1.0), <double>LONGEST_PERF_NS)
+
+
 cdef void arm(Account *account, bint has_run, int64_t age) noexcept nogil:
-    cdef int64_t period = min(max(age // AGE_OVER_PERIOD, SHORTEST_PERIOD_NS), LONGEST_PERF_NS)
-    period = watcher.fixed_period if watcher.fixed_period else period
+    cdef int64_t period = watcher.fixed_period or perf_period_of(account, age)
     if not watcher.has_signal or account.blocks_signal:
         disarm(account)
         return
@@ -80,7 +86,7 @@ cdef void arm(Account *account, bint has_run, int64_t age) noexcept nogil:
         account.perf_period = period
         wl_set_perf(account.perf, period)
     elif (account.perf < 0 and has_run and age > PERF_AGE_NS and not watcher.perf_refused
-          and watcher.perf_events < MOST_PERF_EVENTS):
+          and period < LONGEST_PERF_NS // 2 and watcher.perf_events < MOST_PERF_EVENTS):
         account.perf, account.perf_period = wl_open_perf(account.thread, period), period
         watcher.perf_events += account.perf >= 0
         watcher.perf_refused = account.perf < 0 and wl_thread_exists(account.thread)
