@@ -55,7 +55,7 @@ def small_calls(calls: int = 20_000) -> str:
         plain = statistics.median(times["plain"])
         ours, theirs = added(times, "trace"), added(times, "cProfile")
         rows.append([statement, *(t / calls * 1e9 for t in (plain, ours, theirs)), ours / theirs])
-    headers = ["8 elements", "ns", "trace adds", "cProfile adds", "ratio (goal 0.33)"]
+    headers = ["8 elements", "ns", "trace adds", "cProfile adds", "ratio (goal 0.25)"]
     return tabulate(rows, headers, floatfmt=["", ".0f", ".0f", ".0f", ".2f"])
 
 
