@@ -17,6 +17,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import whichloop
+from whichloop.record.pause import paused
 
 X = np.linspace(1, 2, 300)
 SQUARE = np.eye(3)
@@ -170,3 +171,10 @@ def test_an_interrupt_at_any_moment_leaves_no_hook(name):
             assert pointers() == before
     finally:
         signal.signal(signal.SIGALRM, previous)
+
+
+def test_a_pause_whose_exit_is_skipped_ends():
+    paused().__enter__()
+    with whichloop.trace() as profile:
+        np.log(X)
+    assert [loop.op for loop in profile.loops] == ["log"]

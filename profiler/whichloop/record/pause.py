@@ -16,7 +16,7 @@ class paused(_recorder.Pause):
     def __call__(self, function: Function) -> Function:
         @wraps(function)
         def paused_function(*args: Any, **kwargs: Any) -> Any:
-            with own_imports, self:  # libraries also import as they are called
+            with own_imports, paused():  # libraries also import as they are called
                 return function(*args, **kwargs)
 
         return paused_function  # type: ignore[return-value]

@@ -202,7 +202,9 @@ cdef inline void pop_call(Call *call) noexcept nogil:
 
 
 cdef class Pause:
-    """Native, so that no KeyboardInterrupt can leave a thread paused."""
+    """For one `with` block. Native, so that no KeyboardInterrupt can leave a thread paused."""
+
+    cdef Thread *paused_thread
 
     def __enter__(self):
         cdef Thread *thread = this_thread()
@@ -211,15 +213,24 @@ cdef class Pause:
         if not thread.paused:
             thread.paused_at, thread.paused_cpu = ticks(), nanoseconds(CLOCK_THREAD_CPUTIME_ID)
         thread.paused += 1
+        self.paused_thread = thread
 
     def __exit__(self, kind, value, traceback):
-        cdef Thread *thread = <Thread *>wl_thread
-        if not (thread and thread.paused):
-            return
-        if thread.paused == 1 and not thread.current.depth:
-            threads.paused_cpu += max(nanoseconds(CLOCK_THREAD_CPUTIME_ID) - thread.paused_cpu, 0)
-            thread.op_ticks += ticks() - thread.paused_at
-        thread.paused -= 1
+        end_pause(self.paused_thread)
+        self.paused_thread = NULL
+
+    def __dealloc__(self):
+        # From Python 3.14 on, an interrupt just after __enter__ skips __exit__.
+        end_pause(self.paused_thread)
+
+
+cdef void end_pause(Thread *thread) noexcept:
+    if thread == NULL or thread != <Thread *>wl_thread or not thread.paused:
+        return
+    if thread.paused == 1 and not thread.current.depth:
+        threads.paused_cpu += max(nanoseconds(CLOCK_THREAD_CPUTIME_ID) - thread.paused_cpu, 0)
+        thread.op_ticks += ticks() - thread.paused_at
+    thread.paused -= 1
 
 
 # Work beside the program's own must not raise into it, drop its exception or run its finalizers.
