@@ -8,6 +8,7 @@ import json
 import os
 import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections import Counter
 from pathlib import Path
@@ -50,6 +51,8 @@ def run(packages: list[str], mode: str) -> dict[str, Any]:
         ]
         command += ["-p", "outcomes", "-p", "no:cacheprovider", "--continue-on-collection-errors"]
         command += ["--hypothesis-seed=0", f"--outcomes={outcomes}"]
+        # From another root, tests of one name in different files would have one id.
+        command += [f"--rootdir={sysconfig.get_path('platlib')}"]
         command += ["--mode=plain", "-p", "accelerated"] if mode == "exact" else [f"--mode={mode}"]
         done = subprocess.run(
             [*command, "--pyargs", *packages],
@@ -64,10 +67,21 @@ def run(packages: list[str], mode: str) -> dict[str, Any]:
         return json.loads(outcomes.read_text())
 
 
-def compare(name: str, accelerate: bool) -> bool:
+def plain_run(name: str, folder: Path | None) -> dict[str, Any]:
+    kept = folder and folder / f"{name}.json"
+    if kept and kept.exists():
+        return json.loads(kept.read_text())
+    found = run(SUITES[name][0], "plain")
+    if kept:
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        kept.write_text(json.dumps(found))
+    return found
+
+
+def compare(name: str, accelerate: bool, folder: Path | None) -> bool:
     packages, mode = SUITES[name]
     mode = "exact" if accelerate else mode
-    runs = {each: run(packages, each) for each in ("plain", mode)}
+    runs = {"plain": plain_run(name, folder), mode: run(packages, mode)}
     plain, traced = (each["outcomes"] for each in runs.values())
     for each, found in runs.items():
         counts = ", ".join(f"{n} {kind}" for kind, n in Counter(found["outcomes"].values()).items())
@@ -85,11 +99,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suites", nargs="*", help=f"of {', '.join(SUITES)}; all by default")
     parser.add_argument("--accelerate", action="store_true")
+    parser.add_argument("--plain", type=Path, help="keep the plain runs here, and use them again")
     options = parser.parse_args()
-    names = options.suites or [name for name in SUITES if name != "slice"]
+    parts = ("slice", "numpy-observed") if options.accelerate else ("slice",)
+    names = options.suites or [name for name in SUITES if name not in parts]
     if unknown := set(names) - set(SUITES):
         parser.error(f"no suite {', '.join(unknown)}: choose from {', '.join(SUITES)}")
-    differing = [name for name in names if not compare(name, options.accelerate)]
+    differing = [name for name in names if not compare(name, options.accelerate, options.plain)]
     sys.exit(f"outcomes differ in {', '.join(differing)}" if differing else 0)
 
 
