@@ -25,11 +25,10 @@ for column in "$@"; do
         *) wanted=("numpy==$numpy.*") ;;
         esac
         if [[ $version == *t ]]; then
-            # iced-x86 has no free-threaded wheel, so this leaves out all that decodes instructions.
-            pip install --no-deps "$prefix"/wheels/*.whl
-            pip install "${wanted[@]}" pandas tabulate threadpoolctl pyelftools platformdirs \
-                msgspec pytest hypothesis scipy scikit-learn
-            tests=(tests/record/test_{ufuncs,ops,sites,tracing,properties,discovery}.py)
+            # Much of the test group has no free-threaded wheels.
+            pip install "${wanted[@]}" "$prefix"/wheels/*.whl pytest hypothesis scipy scikit-learn
+            tests=(tests/record/test_{ufuncs,ops,sites,tracing,properties,discovery}.py
+                tests/{native,measure/test_verdicts.py,frontends/test_features.py})
         else
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test
             tests=(tests)

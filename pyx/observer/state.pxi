@@ -7,7 +7,7 @@ cdef extern from "observer/traps.h" nogil:
         bint is_step, in_kernel, can_step
 
     enum: TRAPS_SUPPORTED, TRAP_REGISTERS, TRAP_FOREIGN, TRAP_RUN, TRAP_STEP
-    enum: TRAPS_OPEN, TRAPS_CLOSED
+    enum: TRAPS_ON_LINUX, TRAPS_OPEN, TRAPS_CLOSED
 
     int traps_init(int (*callback)(const trap *) noexcept nogil)
     void *traps_get_local(int which)
@@ -44,6 +44,7 @@ cdef enum:
     MAX_LATENCY_NS = 200000
 
 SHORT_LOOP = SHORT
+LINUX = bool(TRAPS_ON_LINUX)  # false too where the build has switched its Linux parts off
 UNSUPPORTED = None if TRAPS_SUPPORTED else "observing needs Linux on x86-64"
 
 cdef struct Watch:

@@ -18,7 +18,13 @@ enum { TRAP_FOREIGN, TRAP_RUN, TRAP_STEP };
 enum { TRAPS_OPEN, TRAPS_CLOSED }; /* thread-local pointers; the second is freed with its thread */
 typedef int (*trap_callback)(const trap *);
 
-#if defined(__linux__) && defined(__x86_64__)
+#if defined(__linux__) && !defined(WL_NO_LINUX)
+#define TRAPS_ON_LINUX 1
+#else
+#define TRAPS_ON_LINUX 0
+#endif
+
+#if TRAPS_ON_LINUX && defined(__x86_64__)
 #define TRAPS_SUPPORTED 1
 #include <errno.h>
 #include <pthread.h>

@@ -6,6 +6,7 @@ import numpy as np
 _Seen = tuple[bytes, bool, bytes, bytes, bytes] | str
 
 SHORT_LOOP: int
+LINUX: bool
 UNSUPPORTED: str | None
 
 def observe_call(function: Callable[[], object]) -> _Seen: ...

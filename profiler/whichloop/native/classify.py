@@ -7,8 +7,9 @@ from collections.abc import Sequence
 
 from whichloop.native.evidence import Observation, Verdict
 from whichloop.native.functions import Function, function_at, names_of, numpy_library
-from whichloop.native.instructions import SCALAR, Proof, instruction_at
+from whichloop.native.instructions import SCALAR, Proof
 from whichloop.native.weights import TRACE, Seen, is_brief, weigh, without_set_up
+from whichloop.native.work import instruction_at
 
 _VOTE = {Proof.NONE: TRACE, Proof.LOAD: 0.2, Proof.STORE: 1.0, Proof.ARITHMETIC: 1.0}
 _LEAST_SHARE = 0.005
@@ -49,6 +50,7 @@ def classify(
     total = sum(each.weight for each in seen)
     mix["gather"] = sum(each.weight for each in seen if each.work.gathers) / total
     mix["block_copy"] = sum(each.weight for each in seen if each.work.block_copy) / total
+    mix["sve"] = sum(each.weight for each in seen if each.work.scalable) / total
     if not blas and (stepped or not all(map(is_brief, observations))):
         mix |= _scalar_parts(seen, shares)
     if vector and any(map(_takes_one_element_a_turn, observations)):

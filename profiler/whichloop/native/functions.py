@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from whichloop.native.symbols import Library, library_at, symbol_at
+from whichloop.native import musl
+from whichloop.native.elf import Library
+from whichloop.native.symbols import library_at
 
 # Callers know these by the name that they import, not by that of the variant picked for this CPU.
 _LIBC = ("libm", "libc")
@@ -31,8 +33,12 @@ class Function(NamedTuple):
     library: Library | None
     name: str | None  # from the symbol table
     start: int  # tells apart those that have no name
-    is_libc: bool
+    home: str  # the library's short name
     is_overhead: bool  # the interpreter, the loader, NumPy's set-up or our hooks: no loop's work
+
+    @property
+    def is_libc(self) -> bool:
+        return self.home in _LIBC
 
 
 def short_name(path: str) -> str:
@@ -43,18 +49,23 @@ def short_name(path: str) -> str:
 @lru_cache(maxsize=65536)
 def function_at(address: int) -> Function:
     library = library_at(address)
-    if not library:
-        return Function(None, None, 0, False, False)
-    short = short_name(library.path)
-    name = None if short in _LIBC else symbol_at(address).name
-    start = 0 if name else library.start_of(address)
+    return function_in(library, address) if library else Function(None, None, 0, "", False)
+
+
+def function_in(library: Library, address: int) -> Function:
+    if "ld-musl" in Path(library.path).name:
+        name, (short, start) = None, musl.part_at(library, address)
+    else:
+        short = short_name(library.path)
+        name = None if short in _LIBC else library.name_at(address)
+        start = 0 if name else library.start_of(address)
     if short == "libc":  # copying and filling are work; allocating and locking are not
         is_overhead = not _entries(numpy_library(), library).get(start, "").startswith("mem")
     elif library is numpy_library() and name:
         is_overhead = bool(_SET_UP.match(name))
     else:
         is_overhead = library is _interpreter() or short in _OVERHEAD or library.is_stub(address)
-    return Function(library, name, start, short in _LIBC, is_overhead)
+    return Function(library, name, start, short, is_overhead)
 
 
 def names_of(shares: Mapping[Function, float], steps: Sequence[int]) -> dict[Function, str | None]:
@@ -88,7 +99,7 @@ def names_of(shares: Mapping[Function, float], steps: Sequence[int]) -> dict[Fun
             *(name for (where, name), _ in calls.most_common() if where is library),
             *(entry_at(library, each.start) for each in (function, *peers)),
         )
-        return ":".join([short_name(library.path), *filter(None, entries)][:2])
+        return ":".join([function.home, *filter(None, entries)][:2])
 
     return {function: name_of(function) for function in shares}
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from whichloop.native.evidence import Observation
 from whichloop.native.functions import Function, function_at
-from whichloop.native.instructions import Proof, Work, instruction_at, work_at, work_of
+from whichloop.native.instructions import Proof
+from whichloop.native.work import Work, instruction_at, work_at, work_of
 
 TRACE = 1e-6  # the weight of what only counts when there is nothing else
 # The steps of a loop that went on stand for this much of it: more than a stray sample, and less

@@ -11,10 +11,10 @@ from typing import NamedTuple
 
 from whichloop import native
 from whichloop.model.places import Stack, sites_of
-from whichloop.native import _observer
+from whichloop.native.elf import Library
 from whichloop.native.evidence import Observation, Verdict
 from whichloop.native.extensions import entry_points, plain_name
-from whichloop.native.symbols import Library, library_at
+from whichloop.native.symbols import library_at
 from whichloop.record.samples import RawSample
 from whichloop.resolve.names import Modules, called_at, namespace
 
@@ -86,7 +86,7 @@ def sampled_verdict(
     """And the number of samples behind it. Fewer than `least` give none."""
     seen = [each for each in samples if each.activity == "computing" and each.pc]
     count = sum(each.count for each in seen)
-    if count < least or _observer.UNSUPPORTED:
+    if count < least:
         return Verdict(), count
     addresses, weights = array("Q"), array("q")
     for each in seen:  # Samples count alike: the time between them says nothing of the code.

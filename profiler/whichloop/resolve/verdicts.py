@@ -10,16 +10,22 @@ from whichloop.record.raw import RawRow
 from whichloop.record.samples import RawSample
 from whichloop.resolve.op_samples import verdict_of
 
+_NO_OBSERVER = _observer.UNSUPPORTED and (
+    f"too few samples found it at work, and {_observer.UNSUPPORTED}"
+    if _observer.LINUX
+    else "seeing which instructions ran needs Linux"
+)
+
 
 def add_verdict(row: RawRow, loop: Loop, samples: list[RawSample], observe: bool) -> bool:
     """Fill `ran`, `via`, `evidence`, `mix` and `note`. Returns whether a replay could add to it."""
     if loop.evidence == "declared" or loop.kind == "overflow":
         return False
-    refusal = _observer.UNSUPPORTED or next((s for s in row.observations if type(s) is str), None)
+    refusal = _NO_OBSERVER or next((s for s in row.observations if type(s) is str), None)
     observations = [Observation(*each) for each in row.observations if type(each) is not str]
     verdict = Verdict(note=refusal)
     multiplies = loop.blas is not None and not loop.blas.endswith(("copy", "swap"))
-    if observations:  # The decoder exists only on x86-64, so it is not imported before this.
+    if observations:
         verdict = native.classify.classify(observations, blas=multiplies)
     elif observe and not refusal:
         verdict = Verdict(note="only some calls from each line are observed, and none of these was")
