@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy._core._multiarray_umath import __cpu_baseline__, __cpu_dispatch__, __cpu_features__
@@ -14,20 +15,12 @@ from numpy.linalg import _umath_linalg
 from threadpoolctl import threadpool_info
 
 from whichloop import _recorder, kernels, render
-from whichloop.frontends.trace import trace
+from whichloop.frontends.abilities import abilities
 from whichloop.kernels._settings import FEATURES
-from whichloop.measure import interpreter
 from whichloop.model.text import WIDTH
 from whichloop.native import _observer
 from whichloop.native.symbols import library_at, symbol_at
 from whichloop.record.pause import paused
-
-_ABILITIES = {
-    "trace": "times every op",
-    "symbols": "names loops and their targets",
-    "observe": "sees what executes in this thread, for explain and loops_of",
-    "replay": "sees what executes in another process, for a plain trace",
-}
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,7 +82,8 @@ class Features:
 @paused()
 def features() -> Features:
     """The CPU's features, NumPy's and our targets, BLAS and LAPACK, and what works here."""
-    return Features((*_cpu(), *_numpy_targets(), *_kernels(), *_linear_algebra(), *_abilities()))
+    ours = (Feature(name, works, "whichloop here", detail) for name, works, detail in abilities())
+    return Features((*_cpu(), *_numpy_targets(), *_kernels(), *_linear_algebra(), *ours))
 
 
 def _cpu() -> Iterator[Feature]:
@@ -118,18 +112,25 @@ def _kernels() -> Iterator[Feature]:
 
 def _linear_algebra() -> Iterator[Feature]:
     group = "Linear algebra"
-    lapack = _lapack_library()
     libraries = [each for each in threadpool_info() if each["user_api"] == "blas"]
     for each in libraries:
         kernel = f"{each['architecture']} kernels, " if each.get("architecture") else ""
         detail = f"{each['internal_api']} {each['version']}, {kernel}{each['num_threads']} threads"
         yield Feature("BLAS", True, group, f"{detail} ({Path(each['filepath']).name})")
-    if not libraries:
-        yield Feature("BLAS", False, group, "no optimised BLAS library is loaded")
-    detail = Path(lapack).resolve().name if lapack else "NumPy uses its own slow fallback"
-    yield Feature("LAPACK", bool(lapack), group, detail)
+    if not libraries:  # threadpoolctl knows neither Apple's Accelerate nor the reference BLAS
+        blas = _built_with("blas")
+        yield Feature("BLAS", bool(blas), group, blas or "NumPy uses its own slow fallback")
+    lapack = _lapack_library() if _observer.LINUX else _built_with("lapack")
+    yield Feature("LAPACK", bool(lapack), group, lapack or "NumPy uses its own slow fallback")
     for name in dict.fromkeys(each["internal_api"] for each in libraries):
         yield Feature(name, True, group)
+
+
+def _built_with(part: str) -> str | None:
+    config: Any = np.show_config("dicts")
+    library = config["Build Dependencies"].get(part, {})
+    is_linked = library.get("found") and library.get("detection method") != "internal"
+    return f"{library['name']}, as NumPy's build says" if is_linked else None
 
 
 def _lapack_library() -> str | None:
@@ -137,29 +138,6 @@ def _lapack_library() -> str | None:
     module = library_at(_recorder.loop_address(_umath_linalg.solve, 0))
     for slot, name in module.imports.items() if module else ():
         if "dgesv" in name:
-            return symbol_at(ctypes.c_size_t.from_address(slot).value).library
+            path = symbol_at(ctypes.c_size_t.from_address(slot).value).library
+            return path and Path(path).resolve().name
     return None
-
-
-def _abilities() -> Iterator[Feature]:
-    problems = {
-        "trace": _problem(lambda: trace(ring_size=1, sample=False)),
-        "symbols": None if library_at(id(np.ndarray)) else "NumPy's library is no ELF file",
-        "observe": _problem(_try_observing),
-        "replay": _observer.UNSUPPORTED or _problem(lambda: interpreter.call(_try_observing)),
-    }
-    for name, problem in problems.items():
-        yield Feature(name, not problem, "whichloop here", problem or _ABILITIES[name])
-
-
-def _problem(attempt: Callable[[], object]) -> str | None:
-    try:
-        attempt()
-    except (OSError, RuntimeError) as error:
-        return str(error)
-    return None
-
-
-def _try_observing() -> None:
-    if isinstance(refusal := _observer.observe_call(int), str):
-        raise RuntimeError(refusal)
