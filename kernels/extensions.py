@@ -2,6 +2,8 @@
 
 import os
 import runpy
+import shlex
+import subprocess
 import sysconfig
 from glob import glob
 from pathlib import Path
@@ -41,7 +43,9 @@ VECTORISE = [
 RUNTIME = ["-fno-inline-functions", "-fno-plt", "-fpeel-loops", "-fwrapv"]
 # Scheduling before register allocation is what makes GCC interleave the hot loop's vectors.
 SCHEDULE = ["-fschedule-insns", "-fsched-pressure", "--param=sched-pressure-algorithm=2"]
-IS_CLANG = "clang" in os.environ.get("CC", sysconfig.get_config_var("CC"))
+# Its name does not tell: on macOS, `cc` and `gcc` are Clang.
+COMPILER = shlex.split(os.environ.get("CC") or sysconfig.get_config_var("CC"))
+IS_CLANG = b"__clang__" in subprocess.check_output([*COMPILER, "-dM", "-E", "-xc", os.devnull])
 INTERLEAVE = [] if IS_CLANG else [*SCHEDULE, "-fno-tree-ter"]
 RUNTIME += [] if IS_CLANG else ["-fno-inline-functions-called-once"]
 

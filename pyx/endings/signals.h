@@ -66,29 +66,44 @@ static void signals_alarm_in(long milliseconds, void *context)
     setitimer(ITIMER_REAL, &once, NULL);
 }
 
+#if defined(__APPLE__) && defined(__x86_64__)
+#define SIGNALS_PC(saved) (saved)->__ss.__rip
+#elif defined(__APPLE__)
+#define SIGNALS_PC(saved) __darwin_arm_thread_state64_get_pc((saved)->__ss)
+#elif defined(__linux__) && defined(__x86_64__)
+#define SIGNALS_PC(saved) (saved).gregs[REG_RIP]
+#elif defined(__linux__)
+#define SIGNALS_PC(saved) (saved).pc
+#else
+#define SIGNALS_PC(saved) 0
+#endif
+
 /* Whether the thread was stopped in malloc and its neighbours, the loader or the recorder. */
 static int signals_may_hold_lock(void *context)
 {
-#if defined(__linux__) && defined(__x86_64__)
-    char *address = (char *)((ucontext_t *)context)->uc_mcontext.gregs[REG_RIP];
-#elif defined(__linux__) && defined(__aarch64__)
-    char *address = (char *)((ucontext_t *)context)->uc_mcontext.pc;
-#else
-    char *address = NULL;
-#endif
+    uintptr_t address = SIGNALS_PC(((ucontext_t *)context)->uc_mcontext);
     enum { MALLOC_CODE_BYTES = 20 << 10, SYSTEM_CALL_BYTES = 128 };
     Dl_info found;
-    if ((uintptr_t)address - (uintptr_t)malloc + MALLOC_CODE_BYTES < 2 * MALLOC_CODE_BYTES)
+    if (address - (uintptr_t)malloc + MALLOC_CODE_BYTES < 2 * MALLOC_CODE_BYTES)
         return 1;
-    void *under_malloc[] = {mmap, munmap, madvise, mprotect, brk};
+    void *under_malloc[] = {
+        mmap, munmap, madvise, mprotect,
+#ifdef __linux__
+        brk,
+#endif
+    };
     for (size_t i = 0; i < sizeof under_malloc / sizeof *under_malloc; i++)
-        if ((uintptr_t)address - (uintptr_t)under_malloc[i] < SYSTEM_CALL_BYTES)
+        if (address - (uintptr_t)under_malloc[i] < SYSTEM_CALL_BYTES)
             return 1;
-    if (!address || !dladdr(address, &found) || !found.dli_fname)
+    if (!address || !dladdr((void *)address, &found) || !found.dli_fname)
         return 0;
+    const char *file = found.dli_fname;
+    if (strstr(file, "/_recorder.") || strstr(file, "/ld-linux") || strstr(file, "/dyld") ||
+        strstr(file, "/libsystem_malloc."))
+        return 1;
     /* A thread that waits is in the C library too, but it has given up the GIL. */
-    return strstr(found.dli_fname, "/_recorder.") || strstr(found.dli_fname, "/ld-") ||
-           (strstr(found.dli_fname, "/libc.") && PyGILState_Check());
+    return (strstr(file, "/libc.") || strstr(file, "/ld-musl") || strstr(file, "/libsystem_")) &&
+           PyGILState_Check();
 }
 
 static unsigned long signals_thread(void) { return (unsigned long)pthread_self(); }

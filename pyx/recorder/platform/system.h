@@ -4,15 +4,19 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#if defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 233 && !defined(WL_NO_LINUX)
+#if defined(__GLIBC__) && !defined(WL_NO_LINUX)
 #include <malloc.h>
 
-/* The free bytes in malloc's heap that lie below its top, and where the top starts. */
+/* The free bytes in malloc's heap that lie below its top, and where the top starts. The counts
+ * wrap at 4 GB, but a wheel must load on a glibc that has no mallinfo2. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 static int64_t wl_heap_holes(char **top) {
-    struct mallinfo2 heap = mallinfo2();
-    *top = (char *)sbrk(0) - heap.keepcost;
-    return heap.fordblks - heap.keepcost;
+    struct mallinfo heap = mallinfo();
+    *top = (char *)sbrk(0) - (unsigned)heap.keepcost;
+    return (unsigned)heap.fordblks - (unsigned)heap.keepcost;
 }
+#pragma GCC diagnostic pop
 #else
 #define wl_heap_holes(top) (*(top) = NULL, 0)
 #endif
@@ -99,9 +103,22 @@ static void wl_each_import(wl_library_filter wanted, wl_import_visitor visit) {
 #define wl_page_faults() -1
 #define wl_each_import(wanted, visit) ((void)(wanted), (void)(visit))
 
+#ifdef __APPLE__
+#include <mach-o/getsect.h>
+
+static int wl_sealed_in(const void *header, uintptr_t address) {
+    unsigned long size = 0;
+    uint8_t *start = getsegmentdata(header, "__DATA_CONST", &size);
+    return start && address - (uintptr_t)start < size;
+}
+#else
+#define wl_sealed_in(header, address) 0
+#endif
+
 static const char *wl_locate(void *address, int *sealed) {
     Dl_info found;
-    *sealed = 0;
-    return dladdr(address, &found) ? found.dli_fname : NULL;
+    int is_loaded = dladdr(address, &found);
+    *sealed = is_loaded && wl_sealed_in(found.dli_fbase, (uintptr_t)address);
+    return is_loaded ? found.dli_fname : NULL;
 }
 #endif
