@@ -46,6 +46,7 @@ cdef void enter_thread() noexcept:
     cdef Account *account = account_of(wl_thread_id())
     if not (account and account.state):
         account = open_account(wl_thread_id(), <uintptr_t>PyThreadState_Get(), NULL)
+    watcher.stirred = ticks()
     if account:
         account.blocks_signal = wl_blocks_signal()
         accounts.starter = accounts.starter if accounts.starter else account

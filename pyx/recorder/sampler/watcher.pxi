@@ -8,6 +8,7 @@ cdef enum:
     AGE_OVER_PERIOD = 50
     SHORTEST_PERIOD_NS = 500_000
     LONGEST_WATCH_NS = 4_000_000
+    LONGEST_QUIET_WATCH_NS = 14_000_000  # A look costs tens of microseconds of some thread's core.
     LONGEST_PERF_NS = 16_000_000
     TIMER_NS = 3_000_000
     PERF_AGE_NS = 4_000_000  # Opening the first event can take milliseconds.
@@ -24,6 +25,7 @@ cdef struct Watcher:
     int perf_events
     long thread_count
     int64_t started, period  # ticks of the latest trace's start; ns
+    int64_t stirred  # ticks at which a thread last started, or began a wait
     int64_t loaded_ticks, loaded_ns
     int64_t fixed_period  # for checks; 0 otherwise
     bint avoids_perf
@@ -126,7 +128,7 @@ cdef void watch_python_thread(Account *account, int64_t cpu) noexcept nogil:
     elif word_at(account.state + WL_STATE_THREAD) != account.ident:
         set_state(account, 0, NULL)  # It has left Python.
     elif activity != COMPUTING:
-        account.blocked_at = sample_of(account, kind, activity)
+        account.blocked_at, watcher.stirred = sample_of(account, kind, activity), clocks.now
         assign_waiting(account, account.blocked_at, &clocks, 1)
         # A thread that has not run since its last signal, or the start, has started no work.
         if (activity == BLOCKED and cpu > account.signalled_at
@@ -148,6 +150,7 @@ cdef void sample_silent_thread(Account *account) noexcept nogil:
     cdef Record *record = record_of(sample) if sample.stack else NULL
     if record:
         record.count += 1
+        watcher.stirred = ticks()  # These looks are its only samples.
         account.sharers[0], account.sharer_count, account.is_silent = record, 1, True
         share_cpu_time(account)
 
@@ -176,6 +179,14 @@ cdef void watch_threads(int64_t age) noexcept nogil:
         account = following
 
 
+cdef int64_t watch_period(int64_t age) noexcept nogil:
+    """It is longer while threads only compute, since they then sample themselves."""
+    cdef bint is_quiet = (ticks() - watcher.stirred) * accounts.ns_per_tick > age // 4
+    if is_quiet:
+        return min(max(age // AGE_OVER_PERIOD, 2 * SHORTEST_PERIOD_NS), LONGEST_QUIET_WATCH_NS)
+    return min(max(age // AGE_OVER_PERIOD, SHORTEST_PERIOD_NS), LONGEST_WATCH_NS)
+
+
 cdef void *watch(void *unused) noexcept nogil:
     cdef int64_t age, busy, pause = 2 * SHORTEST_PERIOD_NS
     cdef uint64_t random = ticks()
@@ -188,8 +199,7 @@ cdef void *watch(void *unused) noexcept nogil:
     while not watcher.stopping:
         measure_ticks()
         age = <int64_t>((ticks() - watcher.started) * accounts.ns_per_tick)
-        watcher.period = min(max(age // AGE_OVER_PERIOD, SHORTEST_PERIOD_NS), LONGEST_WATCH_NS)
-        watcher.period = max(watcher.period, pause // 2)
+        watcher.period = max(watch_period(age), pause // 2)
         busy = wl_thread_cpu(watcher.thread, WL_EXACT_CPU)
         watch_threads(age)
         busy = wl_thread_cpu(watcher.thread, WL_EXACT_CPU) - busy
