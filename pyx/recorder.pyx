@@ -63,6 +63,7 @@ include "recorder/core/faults.pxi"
 include "recorder/core/watches.pxi"
 include "recorder/core/finish.pxi"
 include "recorder/core/repeats.pxi"
+include "recorder/core/bursts.pxi"
 
 # What is hooked.
 include "recorder/hooks/tracing.pxi"

@@ -98,7 +98,7 @@ cdef class Recording:
         running.observing += self.observe
         threads.recorded = costs.is_measured
         unlock(&threads.lock)
-        reset_repeats()
+        void_marks()
         if wl_thread:
             (<Thread *>wl_thread).untimed = 0
 
@@ -114,7 +114,7 @@ cdef class Recording:
         threads.recorded = running.count > 0 and costs.is_measured
         unlock(&threads.lock)
         self.running = False
-        reset_repeats()
+        void_marks()
         if self.is_sampled:
             stop_sampling()
         return 0
@@ -146,6 +146,7 @@ cdef class Recording:
 
     cdef dict read_clocks(self):
         cdef (int64_t, int64_t) now = read_clock(CLOCK_MONOTONIC)
+        add_all_bursts()
         settle_accounts()
         return {
             "cpu_ns": max(recorded_cpu() - self.cpu_before, 0),

@@ -107,6 +107,7 @@ class Loop:
 
     calls: Positive = _total(0)
     errors: Count = _total(0)  # calls that raised
+    untimed_calls: Count = _total(0)  # brief BLAS calls, whose time is from a sample of their like
     elements: Count = _total(0)
     inner_calls: Count = _total(0)
     self_ms: Amount = _total(0.0)

@@ -118,6 +118,7 @@ class RawRow:
     faults: int
     fault_calls: int
     blas_calls: int
+    untimed_calls: int
     flops: float
     identity: int  # as its samples have it
     stack: int | None  # of its first call, in RawSamples.places

@@ -59,6 +59,7 @@ def name_loop(row: RawRow, ms_per_tick: float) -> Loop:
         loop.blas_library = os.path.basename(os.path.realpath(row.blas.library))
         loop.blas_threads = row.sample.blas_threads
         loop.blas_calls, loop.flops = row.blas_calls, row.flops
+        loop.untimed_calls = row.untimed_calls
         loop.mnk = tuple(size for size in row.sample.mnk if size >= 0)
         if kind == "blas":
             loop.dtypes, loop.library = Sides((_BLAS_DTYPES[op[0]],)), loop.blas_library

@@ -141,6 +141,8 @@ def _notes(raw: RawRecording) -> list[str]:
         notes.append("the trace is still running; this is a snapshot")
     if overflow := sum(row.calls for row in raw.rows if row.overflowed):
         notes.append(f"{overflow:,} calls have only their op, and no line or loop: raise max_rows")
+    if untimed := sum(row.untimed_calls for row in raw.rows):
+        notes.append(f"{untimed:,} brief BLAS calls were counted, and their time is from a sample")
     if not raw.has_sites:
         notes.append("this Python's frames are of an unknown layout, so calls have no lines")
     elif raw.wants_samples and not raw.has_samples and sys.platform == "linux":

@@ -19,6 +19,7 @@ cdef enum:  # a call's state
     OPEN
 
 cdef struct Thread
+cdef struct Burst
 
 # The sampler's hold on a thread, which outlives it.
 cdef struct ThreadLink:
@@ -67,6 +68,8 @@ cdef struct Thread:
     int64_t op_ticks  # its time in ops, and paused
     int64_t paused_at, paused_cpu
     bint holds_samples  # that wait for the end of an op to learn their row
+    bint in_untimed_call  # of a burst
+    Burst *bursts  # NULL until it makes a brief BLAS call
     ThreadLink *link
     Thread *next
     Thread *previous
@@ -101,6 +104,7 @@ cdef void free_thread(void *pointer) noexcept nogil:
     cdef Thread *thread = <Thread *>pointer
     cdef Arena arena = thread.arena
     lock(&threads.lock)
+    add_bursts_of(thread)
     if thread.link:
         thread.link[0] = ThreadLink(NULL, ticks(), thread.op_ticks)
     (&thread.previous.next if thread.previous else &threads.first)[0] = thread.next

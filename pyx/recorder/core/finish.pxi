@@ -6,6 +6,7 @@ cdef enum:
     # Without a hook on a ufunc's loop the observer sees the whole call. From this many elements
     # on, that is mostly the loop.
     OUTLASTS_DISPATCH = 1 << 18
+    LAST_ROWS = 1024
     COST_SCALE = 16  # `per_inner_call` is in ticks / COST_SCALE
 
 # The tracer's own cost in ticks, from calibration.
@@ -16,6 +17,21 @@ cdef struct Costs:
     bint is_measured
 
 cdef Costs costs
+
+# The row that a call from some instruction last went to, while only one trace is running.
+cdef struct LastRow:
+    Mark mark
+    Row *row
+
+cdef LastRow last_rows[LAST_ROWS]
+
+
+cdef inline LastRow *last_row_of(PyThreadState *state, uint64_t hooks) noexcept nogil:
+    return &last_rows[(<uintptr_t>wl_current_instruction(state) // 2 + <uint16_t>hooks) % LAST_ROWS]
+
+
+cdef inline bint may_repeat() noexcept nogil:
+    return running.count == 1 and not running.observing
 
 
 cdef inline Call *start_call(Hook *op) noexcept nogil:
@@ -69,27 +85,27 @@ cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexc
     return gross - event.own + costs.outside
 
 
-cdef Row *describe(Totals *totals, Row *row, Key key, Call *call, Outcome outcome,
-                   Operands operands, int64_t own) noexcept:
+cdef Row *describe(Totals *totals, Row *row, Key *key, Call *call, Outcome *outcome,
+                   Operands *operands, int64_t own) noexcept:
     """Make the key's row if it is NULL and there is room, and keep this call as its typical one.
 
     A row is described anew each time that its total doubles. So the typical call is drawn by time
     spent, at a cost that grows with the logarithm of the number of calls.
-    The structs come by value, so that the usual path can keep them in registers.
     """
     cdef TracerWork work = begin_tracer_work()
     cdef TypicalCall *typical = draft_typical(
-        call, &operands, outcome.arguments, outcome.text, outcome.with_values)
+        call, operands, outcome.arguments, outcome.text, outcome.with_values)
     cdef bint is_new = not row
     lock(&threads.lock)
     if is_new and not is_full(totals):
-        row = add_row(totals, &key, call)
+        row = add_row(totals, key, call)
     if row:
         set_typical(totals, row, typical)
         row.describe_at = 2 * (row.own + own) + DESCRIBE_GAP
     unlock(&threads.lock)
     if row and is_new:
         label_row(row)
+        expect_frees(outcome.elements, call.allocated)
         call.thread.untimed = 0
     end_tracer_work(&work)
     return row
@@ -103,7 +119,7 @@ cdef void label_row(Row *row) noexcept:
     row.stack = own_stack()
 
 
-cdef void keep_observation(Row *row, Outcome outcome, Call *call) noexcept:
+cdef void keep_observation(Row *row, Outcome *outcome, Call *call) noexcept:
     cdef TracerWork work = begin_tracer_work()
     cdef Hook *op = hook_in(&row.key, OP_BIT)
     if not row.observations:
@@ -159,25 +175,41 @@ cdef inline int64_t close_call(Event *event, Call *call, Outcome *outcome,
     return close_event(event, call, outcome, starts)
 
 
-cdef inline Row *finish_call(Call *call, Outcome *outcome, Operands *operands) noexcept:
-    """Returns the call's row in the last trace; NULL if it has none of its own there."""
-    cdef Site site = find_site(PyThreadState_Get(), True)
-    note_region(call.thread)
-    cdef Key key = key_of(call, outcome, &site, operands.dtypes)
-    cdef Event event
-    cdef int64_t tracer = close_call(&event, call, outcome, operands)
+cdef Row *add_to_every_trace(Call *call, Key key, Event event, int64_t tracer, Outcome outcome,
+                             Operands *operands) noexcept:
+    """The structs come by value, so that the usual path can keep them in registers."""
+    cdef PyThreadState *state = PyThreadState_Get()
+    cdef Site site = find_site(state, True)
     cdef Totals *totals
     cdef Row *row = NULL
     cdef int i
+    set_site(&key, &site)
     for i in range(running.count):
         totals = running.totals[i]
         if unlikely(call.start < totals.started):
             continue
         row = find_row(totals, &key)
         if unlikely(wants_description(row, event.own) if row else not is_full(totals)):
-            row = describe(totals, row, key, call, outcome[0], operands[0], event.own)
+            row = describe(totals, row, &key, call, &outcome, operands, event.own)
         if unlikely(outcome.observed) and row:
-            keep_observation(row, outcome[0], call)
+            keep_observation(row, &outcome, call)
         add_call(totals, row if likely(row != NULL) else overflow_row(totals, key, call), call,
                  &event, tracer)
+    if row and may_repeat():
+        last_row_of(state, outcome.hooks)[0] = LastRow(mark_of(state, &site), row)
     return row
+
+
+cdef inline Row *finish_call(Call *call, Outcome *outcome, Operands *operands) noexcept:
+    """Returns the call's row in the last trace; NULL if it has none of its own there."""
+    cdef PyThreadState *state = PyThreadState_Get()
+    cdef LastRow *last = last_row_of(state, outcome.hooks)
+    note_region(call.thread)
+    cdef Key key = key_of(call, outcome, operands.dtypes)
+    cdef Event event
+    cdef int64_t tracer = close_call(&event, call, outcome, operands)
+    if unlikely(not (is_at(state, &last.mark) and same_but_for_site(&last.row.key, &key))
+                or wants_description(last.row, event.own)):
+        return add_to_every_trace(call, key, event, tracer, outcome[0], operands)
+    add_call(running.totals[0], last.row, call, &event, tracer)
+    return last.row

@@ -51,7 +51,8 @@ cdef inline uint64_t method_hooks(Hook *op, Hook *method) noexcept nogil:
     return op.index << OP_BIT | method.index << METHOD_BIT
 
 
-cdef inline Key key_of(Call *call, Outcome *outcome, Site *site, uint64_t dtypes) noexcept nogil:
+cdef inline Key key_of(Call *call, Outcome *outcome, uint64_t dtypes) noexcept nogil:
+    """Without its site."""
     cdef uint64_t inner = call.elements
     cdef uint64_t hooks = outcome.hooks
     if unlikely(call.inner_calls > 1):
@@ -61,11 +62,15 @@ cdef inline Key key_of(Call *call, Outcome *outcome, Site *site, uint64_t dtypes
     if unlikely(call.blas != NULL):
         hooks |= call.blas.index << BLAS_BIT
     return Key(
-        hooks, site.code, site.library_code, <uint64_t>site.offset << 32 | site.library_offset,
-        call.thread.region, dtypes, call.path,
+        hooks, NULL, NULL, 0, call.thread.region, dtypes, call.path,
         call.thread.serial << THREAD_BIT | outcome.layouts << LAYOUTS_BIT
         | outcome.index_kind << INDEX_KIND_BIT | outcome.flags << FLAGS_BIT
         | bit_length(outcome.elements) << SIZE_CLASS_BIT | bit_length(inner) << INNER_CLASS_BIT)
+
+
+cdef inline void set_site(Key *key, const Site *site) noexcept nogil:
+    key.code, key.library_code = site.code, site.library_code
+    key.offsets = <uint64_t>site.offset << 32 | site.library_offset
 
 
 cdef inline Hook *hook_in(const Key *key, int bit) noexcept nogil:
@@ -96,10 +101,14 @@ cdef uint64_t identity_of(const Key *key) noexcept nogil:
     return hash_words(key, sizeof(Key) // 8)
 
 
-cdef inline bint same_key(const Key *a, const Key *b) noexcept nogil:
-    return (a.hooks == b.hooks and a.offsets == b.offsets and a.traits == b.traits
-            and a.code == b.code and a.library_code == b.library_code and a.region == b.region
+cdef inline bint same_but_for_site(const Key *a, const Key *b) noexcept nogil:
+    return (a.hooks == b.hooks and a.traits == b.traits and a.region == b.region
             and a.dtypes == b.dtypes and a.path == b.path)
+
+
+cdef inline bint same_key(const Key *a, const Key *b) noexcept nogil:
+    return (same_but_for_site(a, b) and a.offsets == b.offsets and a.code == b.code
+            and a.library_code == b.library_code)
 
 
 cdef object label_in(const Key *key, int bit):

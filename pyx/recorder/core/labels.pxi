@@ -64,6 +64,11 @@ cdef inline void note_region(Thread *thread) noexcept nogil:
         Py_XDECREF(name)
 
 
+cdef inline void note_region_if_attached(Thread *thread, PyThreadState *state) noexcept nogil:
+    if unlikely(regions is not None) and state and state == wl_attached_state():
+        note_region(thread)
+
+
 cdef str region_name():
     return None if regions is None else regions.name.get()
 

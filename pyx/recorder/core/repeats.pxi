@@ -1,4 +1,4 @@
-# A short cut for the commonest event: a line of the user's calls a ufunc as it did the last time.
+# A short cut for the commonest event: a line calls a ufunc as it did the last time.
 #
 # Comparing the raw facts with those of the last call takes half the work of deriving its key. The
 # facts must determine the key, and a call for which they might not has none.
@@ -7,7 +7,7 @@ cdef enum:
     REPEATS = 256
 
 cdef struct Facts:
-    void *instruction
+    Mark mark
     Hook *op
     Hook *loop
     const Path *path
@@ -16,21 +16,11 @@ cdef struct Facts:
     uint64_t types[3]
     Row *row
 
-cdef struct Repeats:
-    bint enabled
-    Facts last[REPEATS]  # by instruction
-
-cdef Repeats repeats
+cdef Facts last_facts[REPEATS]
 
 
-cdef void reset_repeats() noexcept:
-    """A trace has started or stopped."""
-    memset(&repeats, 0, sizeof(repeats))
-    repeats.enabled = running.count == 1 and not running.observing
-
-
-cdef inline Facts *facts_at(void *instruction) noexcept nogil:
-    return &repeats.last[<uintptr_t>instruction // 2 % REPEATS]
+cdef inline Facts *facts_at(PyThreadState *state) noexcept nogil:
+    return &last_facts[<uintptr_t>wl_current_instruction(state) // 2 % REPEATS]
 
 
 cdef inline uint64_t type_of(PyObject *item, char *pointer) noexcept nogil:
@@ -58,12 +48,12 @@ cdef inline uint64_t size_class_of(Call *call, PyObject **args, int nin, bint ha
 cdef inline bint add_repeat(Call *call, Outcome *outcome, Hook *op, PyObject **args, int nin,
                             bint has_out, PyObject *result) noexcept:
     """Finish the call if it repeats the last one from its place. A constant `nin` unrolls this."""
-    cdef void *instruction = wl_current_instruction(PyThreadState_Get())
-    cdef Facts *last = facts_at(instruction)
+    cdef PyThreadState *state = PyThreadState_Get()
+    cdef Facts *last = facts_at(state)
     cdef Event event
     cdef int i
     note_region(call.thread)
-    if unlikely(instruction != last.instruction or call.loop != last.loop or op != last.op
+    if unlikely(not is_at(state, &last.mark) or call.loop != last.loop or op != last.op
                 or call.thread.serial != last.thread or call.path != last.path
                 or call.thread.region != last.region or call.inner_calls != 1 or call.blas != NULL):
         return False
@@ -85,19 +75,19 @@ cdef inline bint add_repeat(Call *call, Outcome *outcome, Hook *op, PyObject **a
 
 cdef void remember_call(Hook *op, Row *row, Call *call, PyObject **args, int nin, bint has_out,
                         PyObject *result) noexcept:
-    """The call went to `row`, which keeps its code, and so its instruction, alive."""
+    """The call went to `row`."""
+    cdef PyThreadState *state = PyThreadState_Get()
     cdef Facts facts
     cdef int i
-    if not (repeats.enabled and call.inner_calls == 1 and not call.blas
-            and is_in_user_code(PyThreadState_Get())):
+    if not (may_repeat() and call.inner_calls == 1 and not call.blas):
         return
     for i in range(nin + 1):
         facts.steps[i] = call.steps[i]
         facts.types[i] = type_of(args[i] if i < nin else result, call.pointers[i])
         if not facts.types[i]:
             return
-    facts.instruction = wl_current_instruction(PyThreadState_Get())
+    facts.mark = last_row_of(state, op.index).mark
     facts.op, facts.loop, facts.path, facts.row = op, call.loop, call.path, row
     facts.thread, facts.region = call.thread.serial, call.thread.region
     facts.size_class = size_class_of(call, args, nin, has_out, result)
-    facts_at(facts.instruction)[0] = facts
+    facts_at(state)[0] = facts

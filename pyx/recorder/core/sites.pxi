@@ -10,6 +10,12 @@ cdef struct Site:
     PyObject *code
     PyObject *library_code
     uint32_t offset, library_offset
+    void *frame  # the user's, while the call lasts
+
+# By which a site is recognised again, at a fraction of the cost of finding it.
+cdef struct Mark:
+    uint64_t hash
+    int frames
 
 cdef struct Files:
     PyObject *numpy_roots  # path prefixes, as a tuple of str
@@ -19,6 +25,7 @@ cdef struct Files:
     uintptr_t kinds[FILE_CACHE]
 
 cdef Files files
+cdef uint64_t mark_seed = 1  # Changing it makes every mark void.
 
 
 def set_roots(tuple numpy, tuple library):
@@ -56,7 +63,7 @@ cdef inline int file_kind(PyObject *file, bint has_gil) noexcept nogil:
 
 cdef inline Site find_site(PyThreadState *state, bint has_gil) noexcept nogil:
     """With no user code on the stack, the nearest line outside NumPy stands for both."""
-    cdef Site site = Site(NULL, NULL, 0, 0)
+    cdef Site site = Site(NULL, NULL, 0, 0, NULL)
     cdef void *frame = wl_top_frame(state) if state else NULL
     cdef int kind
     while frame:
@@ -66,16 +73,25 @@ cdef inline Site find_site(PyThreadState *state, bint has_gil) noexcept nogil:
             if not site.library_code:
                 site.library_code, site.library_offset = site.code, site.offset
             if kind == USER_FILE:
+                site.frame = frame
                 break
         frame = wl_frame_below(frame)
     return site
 
 
-cdef inline bint is_in_user_code(PyThreadState *state) noexcept nogil:
-    """Whether the current instruction alone decides the call site. Needs the GIL."""
-    cdef void *frame = wl_top_frame(state)
-    return (frame != NULL and wl_frame_instruction(frame) == wl_current_instruction(state)
-            and file_kind(wl_code_file(wl_frame_code(frame)), True) == USER_FILE)
+cdef inline Mark mark_of(PyThreadState *state, const Site *site) noexcept nogil:
+    """It holds while something keeps the site's code, and so its instructions, alive."""
+    cdef int frames = wl_frames_down_to(state, site.frame)
+    return Mark(wl_hash_frames(state, frames, mark_seed), frames)
+
+
+cdef inline bint is_at(PyThreadState *state, const Mark *mark) noexcept nogil:
+    return wl_hash_frames(state, mark.frames, mark_seed) == mark.hash
+
+
+cdef void void_marks() noexcept nogil:
+    global mark_seed
+    mark_seed = mark_seed * 6364136223846793005ULL + 1
 
 
 cdef tuple place_of(PyObject *code, int offset):

@@ -16,7 +16,7 @@ cdef struct Row:
     uint32_t number
     int64_t timed, timed_elements
     int64_t faults, fault_calls
-    int64_t blas_calls
+    int64_t blas_calls, untimed_calls
     double flops
     int64_t first
     uint64_t native_thread
@@ -36,6 +36,7 @@ cdef struct Totals:
     uint64_t table_mask
     Event *ring
     uint64_t ring_size, ring_next, events
+    uint64_t untimed_calls  # which have no event
     Arena arena  # for typical calls and overflow rows
     Row **overflow  # buckets of the rows, one for each op, that take the calls beyond max_rows
     uint32_t overflow_count
@@ -211,6 +212,7 @@ cdef dict read_row(Row *row):
         "faults": row.faults,
         "fault_calls": row.fault_calls,
         "blas_calls": row.blas_calls,
+        "untimed_calls": row.untimed_calls,
         "flops": row.flops,
         "native_thread": row.native_thread or None,
         "region": <object>row.region if row.region else None,
@@ -247,7 +249,7 @@ cdef dict read_totals(Totals *totals):
         try:
             rows, count = copy_rows(totals, &arena), totals.row_count + totals.overflow_count
             ring = (<char *>totals.ring)[:min(totals.events, totals.ring_size) * sizeof(Event)]
-            calls = totals.events
+            calls = totals.events + totals.untimed_calls
         finally:
             unlock(&threads.lock)
         if not rows:

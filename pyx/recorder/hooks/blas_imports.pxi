@@ -1,10 +1,12 @@
 # Find the pointers through which extension modules call BLAS and LAPACK.
 
-# Where m, n and k stand among the Fortran arguments, and the operations per m * n * k.
+# Where m, n and k stand among the Fortran arguments, and the operations per m * n * k. With the
+# hidden lengths of strings, these take at most 16 arguments, and 6 if the first is the only size.
 cdef dict routine_sizes = {
     "gemm": ((2, 3, 4), 2), "syrk": ((2, 2, 3), 1), "herk": ((2, 2, 3), 1),
     "syr2k": ((2, 2, 3), 2), "gemv": ((1, 2), 2), "symv": ((1, 1), 2), "ger": ((0, 1), 2),
     "dot": ((0,), 2), "dotu": ((0,), 2), "dotc": ((0,), 2), "axpy": ((0,), 2),
+    "trsv": ((3, 3), 1), "trmv": ((3, 3), 1), "syr": ((1, 1), 1),
     "symm": ((2, 3), 0), "trmm": ((4, 5), 0), "trsm": ((4, 5), 0), "scal": ((0,), 0),
     "nrm2": ((0,), 0), "asum": ((0,), 0), "copy": ((0,), 0), "swap": ((0,), 0),
     "gesv": ((0, 1), 0), "getrf": ((0, 1), 0), "geqrf": ((0, 1), 0), "gelsd": ((0, 1), 0),
@@ -81,10 +83,11 @@ cdef Hook *routine_hook(str symbol, str name, void *address) except? NULL:
         return NULL
     label = {"name": name, "library": library.decode("utf-8", "replace"),
              "address": <uintptr_t>address}
-    cdef Hook *hook = hook_for(
-        wl_wide_handler, address, label, thread_counter(library), TRACING, True)
-    cdef bint cblas = "cblas_" in symbol
     places, flops = routine_sizes.get(name[1:], ((), 0))
+    cdef void *handler = (
+        wl_handler_of_6 if places == (0,) else wl_handler_of_16 if places else wl_handler_of_40)
+    cdef Hook *hook = hook_for(handler, address, label, thread_counter(library), TRACING, True)
+    cdef bint cblas = "cblas_" in symbol
     if hook:
         hook.style = (flops * (4 if name[0] in "cz" else 1) << FLOPS_SHIFT
                       | (0 if cblas else BY_REFERENCE)

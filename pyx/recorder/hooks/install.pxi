@@ -27,7 +27,6 @@ cdef int hook_numpy() except -1:
         plan_ufunc_methods()
         plan_indexing()
         plan_allocator()
-        plan_frees()
         plan_ufunc_lifetimes()
         plan_function(sys.modules["_imp"].exec_dynamic, <void *>on_import, None)
         calibrate()
@@ -52,7 +51,7 @@ def attach_numpy(observer_capsule, dict ops):
             tracing.suspend()
             hook_numpy()
             threads.recorded = True
-            reset_repeats()
+            void_marks()
     finally:
         end_tracer_work(&work)
 

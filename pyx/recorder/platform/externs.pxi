@@ -23,9 +23,9 @@ cdef extern from "recorder/platform/stubs.h" nogil:
     void *wl_hooks[WL_STUBS]
     char *wl_narrow_stubs
     char *wl_wide_stubs
-    void *wl_wide_handler
-    void *wl_wide_enter
-    void *wl_wide_leave
+    void *wl_handler_of_6
+    void *wl_handler_of_16
+    void *wl_handler_of_40
 
 cdef extern from "recorder/platform/frames.h" nogil:
     PyThreadState *wl_attached_state()
@@ -33,7 +33,8 @@ cdef extern from "recorder/platform/frames.h" nogil:
     void wl_check_frames()
     void *wl_top_frame(PyThreadState *)
     void *wl_current_instruction(PyThreadState *)
-    void *wl_frame_instruction(void *)
+    uint64_t wl_hash_frames(PyThreadState *, int, uint64_t)
+    int wl_frames_down_to(PyThreadState *, void *)
     void *wl_frame_below(void *)
     int wl_frame_offset(void *)
     PyObject *wl_frame_code(void *)

@@ -58,6 +58,22 @@ static inline void *wl_current_instruction(PyThreadState *state) {
     return wl_frames_readable && WL_CURRENT(state) ? wl_frame_instruction(WL_CURRENT(state)) : NULL;
 }
 
+/* Of the instructions that the innermost `count` frames are at. */
+static inline uint64_t wl_hash_frames(PyThreadState *state, int count, uint64_t hash) {
+    _PyInterpreterFrame *frame = wl_frames_readable && state ? WL_CURRENT(state) : NULL;
+    for (; frame && count--; frame = frame->previous)
+        hash = hash * UINT64_C(0x9E3779B97F4A7C15) + (uintptr_t)wl_frame_instruction(frame);
+    return hash;
+}
+
+/* Counting `last`, or the end of the stack if that is NULL. */
+static int wl_frames_down_to(PyThreadState *state, void *last) {
+    _PyInterpreterFrame *frame = wl_frames_readable && state ? WL_CURRENT(state) : NULL;
+    int count = 1;
+    for (; frame && frame != last; frame = frame->previous) count++;
+    return count;
+}
+
 /* A patch release could move these fields, so compare them with the public API's answers. */
 static void wl_check_frames(void) {
     PyFrameObject *object = PyEval_GetFrame();
@@ -86,7 +102,8 @@ static int wl_visit_frame(void *frame, visitproc visit, void *arg) {
 #define wl_check_frames()
 #define wl_top_frame(state) NULL
 #define wl_current_instruction(state) NULL
-#define wl_frame_instruction(frame) NULL
+#define wl_hash_frames(state, count, hash) (hash)
+#define wl_frames_down_to(state, last) 1
 #define wl_frame_below(frame) NULL
 #define wl_frame_offset(frame) 0
 #define wl_frame_code(frame) NULL

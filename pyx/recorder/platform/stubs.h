@@ -43,24 +43,32 @@ WL_TABLE(wl_wide_stubs, WL_STUBS,
 #error "whichloop runs on x86-64 and aarch64"
 #endif
 
-/* The handler of wide stubs. It hands on 40 integer arguments, more than any LAPACK routine takes
- * with its hidden string lengths; the surplus words are the caller's stack, and go unused. */
-#define WL_10(m, n) m(n##0), m(n##1), m(n##2), m(n##3), m(n##4), \
-                    m(n##5), m(n##6), m(n##7), m(n##8), m(n##9)
-#define WL_WORDS(m) WL_10(m, a), WL_10(m, b), WL_10(m, c), WL_10(m, d)
+/* The handlers of wide stubs. They hand on 6, 16 or 40 integer arguments: the fewer, the quicker.
+ * No LAPACK routine takes more, with its hidden string lengths. The surplus words are the caller's
+ * stack, and go unused. */
+#define WL_6(m) m(a0), m(a1), m(a2), m(a3), m(a4), m(a5)
+#define WL_8(m, n) m(n##0), m(n##1), m(n##2), m(n##3), m(n##4), m(n##5), m(n##6), m(n##7)
+#define WL_16(m) WL_8(m, a), WL_8(m, b)
+#define WL_40(m) WL_16(m), WL_8(m, c), WL_8(m, d), WL_8(m, e)
 #define WL_PARAMETER(name) intptr_t name
 #define WL_ARGUMENT(name) name
-typedef double (*wl_wide_function)(WL_WORDS(WL_PARAMETER), double, double, double, double);
 
-static void *(*wl_wide_enter)(void *hook, const intptr_t *words, void **token);
-static void (*wl_wide_leave)(void *token);
+/* The recorder defines these. */
+static inline void *wl_enter_routine(void *hook, const intptr_t *words, void **token);
+static inline void wl_leave_routine(void *token);
 
-static double wl_wide_handler(WL_WORDS(WL_PARAMETER), double f0, double f1, double f2, double f3,
-                              double f4, double f5, double f6, double index) {
-    const intptr_t words[] = {a0, a1, a2, a3, a4, a5, a6};
-    void *token = NULL;
-    wl_wide_function routine = (wl_wide_function)wl_wide_enter(wl_hooks[(int)index], words, &token);
-    double result = routine(WL_WORDS(WL_ARGUMENT), f0, f1, f2, f3);
-    if (token) wl_wide_leave(token);
-    return result;
-}
+/* The last parameters are the words among which the sizes may stand. */
+#define WL_HANDLER(name, each_word, ...) \
+    static double name(each_word(WL_PARAMETER), double f0, double f1, double f2, double f3, \
+                       double f4, double f5, double f6, double index) { \
+        const intptr_t words[] = {__VA_ARGS__}; \
+        void *token = NULL; \
+        double (*routine)(each_word(WL_PARAMETER), double, double, double, double) = \
+            wl_enter_routine(wl_hooks[(int)index], words, &token); \
+        double result = routine(each_word(WL_ARGUMENT), f0, f1, f2, f3); \
+        if (token) wl_leave_routine(token); \
+        return result; \
+    }
+WL_HANDLER(wl_handler_of_6, WL_6, a0)
+WL_HANDLER(wl_handler_of_16, WL_16, WL_8(WL_ARGUMENT, a))
+WL_HANDLER(wl_handler_of_40, WL_40, a0)

@@ -94,6 +94,8 @@ cdef Clocks clocks_of(Thread *thread, int64_t cpu) noexcept nogil:
     elif thread.paused:
         clocks.in_ops += clocks.now - thread.paused_at
         clocks.is_outside = False
+    elif thread.in_untimed_call:
+        clocks.is_outside = False
     return clocks
 
 

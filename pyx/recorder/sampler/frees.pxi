@@ -36,5 +36,16 @@ cdef void on_free(void *context, void *block, size_t size, void *d, void *e,
         hook.original(context, block, <void *>size, d, e)
 
 
-cdef int plan_frees() except -1:
-    return tracing.add(<void **>&default_allocator().free, <void *>on_free, None)
+cdef bint frees_are_planned = False
+
+
+cdef void expect_frees(int64_t elements, int64_t allocated) noexcept:
+    """Not before the first large array: the hook adds a sixth to the cost of a small call."""
+    global frees_are_planned
+    if frees_are_planned or max(8 * elements, allocated) < LEAST_TIMED_FREE or not tracing.applied:
+        return
+    try:
+        tracing.add(<void **>&default_allocator().free, <void *>on_free, None)
+        frees_are_planned = True
+    except MemoryError:
+        pass  # They are sampled.
