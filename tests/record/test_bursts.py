@@ -1,17 +1,16 @@
 """Brief BLAS calls that are counted, and of which only some are timed."""
 
-import sys
 import threading
 from collections import Counter
 
 import numpy as np
-import pytest
 import scipy.linalg
 from scipy.linalg import blas
 
 import whichloop
+from platforms import needs
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
+pytestmark = needs("Linux")
 
 MANY = 20_000
 X, Y = np.ones(8), np.ones(11)

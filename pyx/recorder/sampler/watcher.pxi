@@ -16,7 +16,7 @@ cdef enum:
     LEAST_WAIT_NS = 50_000
     SILENT_NS = 100_000_000  # on the CPU without a signal: it blocks them, or is in a system call
     STARTER_NS = 20_000_000
-    WORK_OVER_SLEEP = 50  # With thousands of threads, the watcher looks less often.
+    PAUSE_PER_THREAD_NS = 40_000  # With thousands of threads, the watcher looks less often.
 
 cdef struct Watcher:
     pthread_t handle
@@ -188,7 +188,7 @@ cdef int64_t watch_period(int64_t age) noexcept nogil:
 
 
 cdef void *watch(void *unused) noexcept nogil:
-    cdef int64_t age, busy, pause = 2 * SHORTEST_PERIOD_NS
+    cdef int64_t age, pause = 2 * SHORTEST_PERIOD_NS
     cdef uint64_t random = ticks()
     watcher.thread = wl_thread_id()
     wl_sleep_while_zero(&watcher.stopping, pause)  # The shortest traces pay for nothing more.
@@ -199,12 +199,8 @@ cdef void *watch(void *unused) noexcept nogil:
     while not watcher.stopping:
         measure_ticks()
         age = <int64_t>((ticks() - watcher.started) * accounts.ns_per_tick)
-        watcher.period = max(watch_period(age), pause // 2)
-        busy = wl_thread_cpu(watcher.thread, WL_EXACT_CPU)
+        pause = watcher.period = max(watch_period(age), accounts.count * PAUSE_PER_THREAD_NS)
         watch_threads(age)
-        busy = wl_thread_cpu(watcher.thread, WL_EXACT_CPU) - busy
-        pause = min(WORK_OVER_SLEEP * (busy - 100_000), 1000 * LONGEST_WATCH_NS)
-        pause = max(watcher.period, pause)
         # Uneven, so as not to keep step with a loop of the program's.
         random = random * 6364136223846793005ULL + 1
         wl_sleep_while_zero(&watcher.stopping, watcher.fixed_period if watcher.fixed_period
