@@ -24,12 +24,24 @@ AVX2_ONLY = {
     "MKL_ENABLE_INSTRUCTIONS": "AVX2",
     "ATEN_CPU_CAPABILITY": "avx2",
 }
+DTYPES = ["float32", "float64", "complex64", "complex128"]
 LAYOUTS = ["contiguous", "strided", "reversed", "broadcast", "in place"]
 RANGES = {
     **dict.fromkeys(["log", "log2", "log10", "log1p", "power"], (0.01, 100)),
-    **dict.fromkeys(["arcsin", "arccos"], (-1, 1)),
+    **dict.fromkeys(["arcsin", "arccos", "arctanh"], (-1, 1)),
+    "arccosh": (1, 100),
     **dict.fromkeys(["tanh", "erf"], (-4, 4)),
 }
+
+
+def has_cell(ufunc: Any, dtype: str, layout: str) -> bool:
+    code = "fdFD"[DTYPES.index(dtype)]
+    return any(
+        types[0] == code
+        and (layout != "in place" or types[-1] == code)
+        and (layout != "broadcast" or ufunc.nin == 2)
+        for types in ufunc.types
+    )
 
 
 def operands(name: str, dtype: str, layout: str, size: int) -> list[Any]:
@@ -43,13 +55,15 @@ def operands(name: str, dtype: str, layout: str, size: int) -> list[Any]:
     shape = (size,) if row == size else (size // row, row)
     inputs = []
     for low, high in [RANGES.get(name, (-10, 10)), (-5, 5)][: ufunc.nin]:
-        values = np.resize(rng.uniform(low, high, min(size, 100_003)).astype(dtype), shape)
+        real = np.finfo(dtype).dtype
+        values = rng.uniform(low, high, 2 * min(size, 100_003)).astype(real).view(dtype)
+        values = np.resize(values, shape)
         if layout == "strided":
             values = values.repeat(2, axis=-1)[..., ::2]
         inputs.append(values[..., ::-1] if layout == "reversed" else values)
     if layout == "broadcast":
         inputs[1] = np.array(1.7, dtype)
-    return [*inputs, np.ones(shape, dtype)]
+    return [*inputs, np.ones_like(ufunc(*inputs), order="C")]
 
 
 def time_cell(name: str, dtype: str, layout: str, size: int, target: str) -> dict[str, float]:
@@ -109,7 +123,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--target", choices=["X86_V4", "X86_V3"], required=True)
     parser.add_argument("--functions", nargs="+")
-    parser.add_argument("--dtypes", nargs="+", default=["float32", "float64"])
+    parser.add_argument("--dtypes", nargs="+", choices=DTYPES, default=DTYPES)
     parser.add_argument("--layouts", nargs="+", choices=LAYOUTS, default=LAYOUTS)
     parser.add_argument("--sizes", nargs="+", type=int, default=[16, 1000, 32768, 10_000_000])
     options = parser.parse_args()
@@ -122,7 +136,7 @@ def main() -> None:
     for size in options.sizes:
         rows = []
         for name, dtype, layout in product(names, options.dtypes, options.layouts):
-            if layout == "broadcast" and getattr(kernels, name).nin == 1:
+            if not has_cell(getattr(kernels, name), dtype, layout):
                 continue
             with kernels.use_target(options.target):
                 times = time_cell(name, dtype, layout, size, options.target)

@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from whichloop import kernels
+
 Call = Callable[..., object]
 
-C_NAMES = {"arcsin": "asin", "arccos": "acos", "arctan": "atan", "arctan2": "atan2", "power": "pow"}
 VECTOR_BYTES = {"X86_V4": 64, "X86_V3": 32}
 
 
@@ -43,7 +44,9 @@ def wrapper(dtype: str, target: str) -> Any:
 
 def native(name: str, dtype: str, target: str, arguments: int) -> dict[str, Call]:
     """SLEEF's 1-ULP functions, MKL VML in its default high-accuracy mode, and libmvec (4 ULP)."""
-    c_name = C_NAMES.get(name, name)
+    if np.dtype(dtype).kind == "c":
+        return {}
+    c_name = "pow" if name == "power" else name.replace("arc", "a")
     single, wide = dtype == "float32", target == "X86_V4"
     lanes = VECTOR_BYTES[target] // np.dtype(dtype).itemsize
     symbols = {
@@ -77,11 +80,11 @@ def python_peers(name: str) -> dict[str, Call]:
     if find_spec("scipy") and not hasattr(np, name):
         special = getattr(import_module("scipy.special"), name)
         peers["SciPy"] = (lambda x, out: special(x, axis=-1)) if name in by_rows else special
-    if find_spec("torch"):
+    if find_spec("torch") and name != "cbrt":
         op = getattr(import_module("torch"), {"power": "pow", "expit": "sigmoid"}.get(name, name))
         if name in by_rows:
             peers["torch"] = lambda x, out: op(x, -1, out=out)
-        elif name in ("power", "arctan2"):
+        elif getattr(kernels, name).nin == 2:
             peers["torch"] = lambda x, y, out: op(x, y, out=out)
         else:
             peers["torch"] = lambda x, out: op(x, out=out)

@@ -29,6 +29,7 @@ ctypedef void (*Runner)(int function, const Span *span) noexcept nogil
 cdef struct MathKernels:
     int vector_bytes
     Runner contiguous, aligned_stores, strided, constant, sequential
+    Runner complex_exp, complex_absolute  # for any layout
     int (*softmax)(bint logarithm, const Rows *rows) noexcept nogil  # -1 when out of memory
     Loop numpy_power  # the runtime fills this in
 

@@ -10,12 +10,15 @@ ctypedef PyObject *(*Ternary)(PyObject *, PyObject *, PyObject *) noexcept
 
 
 def offer_maths(ufunc):
-    """Have this function's float loops replaced while the maths kernels are in force."""
-    cdef int function = function_names().index(ufunc.__name__)
-    for offset, code in enumerate("fd"):
-        index = ufunc.types.index(f"{code * ufunc.nin}->{code}")
-        maths_loops[ufunc, index] = 2 * function + offset
+    """Have this function's loops replaced while the maths kernels are in force.
+
+    Returns the names of their input dtypes.
+    """
+    slots = slots_of(ufunc.__name__)
+    for types, slot in slots.items():
+        maths_loops[ufunc, ufunc.types.index(types)] = slot
     update_patches()
+    return [np.dtype(types[0]).name for types in slots]
 
 
 cdef int maths_slot(ufunc, int index) except -2:
@@ -45,7 +48,7 @@ cdef void maths_tile(const Tile *tile) noexcept nogil:
 
 cdef int run_maths(Job *job, const Signature *signature, const Operand *operands) noexcept:
     """Returns the flags that it raised."""
-    finish_plan(job, operands, True)
+    finish_plan(job, operands, job.sizes[X] <= 8)  # the buffers take no wider elements
     job.kernel, job.depth = maths_tile, signature.slot
     take_flags()
     if tracing:

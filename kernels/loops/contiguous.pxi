@@ -104,9 +104,9 @@ cdef inline Py_ssize_t vector_loop(Core core, const Run *run, Pending *pending) 
     cdef V a, b
     cdef M rare
     while i < n:
-        # The lanes past the end get a value that is rare for no function.
         a, b = load_some(x + i, n - i, 0.75), load_some(y + i, n - i, 0.75)
         store_some(out + i, n - i, core(a, b, &rare))
+        rare &= first_lanes(n - i)
         if seldom(lane_set(rare)):
             vector = &pending.vectors[pending.count]
             vector.x, vector.y, vector.lanes, vector.out = a, b, rare, out + i

@@ -11,13 +11,10 @@ cdef inline Reader reader_for(const char *p, Py_ssize_t step, V *repeated) noexc
     return reader(p, step)
 
 
-cdef const real *gather(real *buffer, const char *p, Py_ssize_t step, Py_ssize_t n) noexcept nogil:
-    """n elements in a row: where they are if they are contiguous, else copied to `buffer`."""
+cdef void copy_in(real *buffer, const char *p, Py_ssize_t step, Py_ssize_t n) noexcept nogil:
     cdef Py_ssize_t whole = n - n % LANES, i
     cdef Reader source
     cdef V repeated
-    if step == sizeof(real):
-        return <const real *>p
     if can_read(step):
         source = reader_for(p, step, &repeated)
         for i from 0 <= i < whole by LANES:
@@ -27,6 +24,15 @@ cdef const real *gather(real *buffer, const char *p, Py_ssize_t step, Py_ssize_t
             store(buffer + i, load_strided(p + i * step, step))
     for i in range(whole, n):
         buffer[i] = (<const real *>(p + i * step))[0]
+
+
+cdef inline const real *gather(
+    real *buffer, const char *p, Py_ssize_t step, Py_ssize_t n
+) noexcept nogil:
+    """n elements in a row: where they are if they are contiguous, else copied to `buffer`."""
+    if step == sizeof(real):
+        return <const real *>p
+    copy_in(buffer, p, step, n)
     return buffer
 
 
@@ -94,7 +100,7 @@ cdef void constant(int function, const Span *span) noexcept nogil:
     cdef Py_ssize_t i
     apply(function, <real *>span.x, <real *>span.y, &value, 1, False)
     if span.out_step == sizeof(real):
-        gather(<real *>span.out, <char *>&value, 0, span.n)
+        copy_in(<real *>span.out, <char *>&value, 0, span.n)
     else:
         for i in range(span.n):
             (<real *>(span.out + i * span.out_step))[0] = value

@@ -28,6 +28,28 @@ cdef inline V with_sign(V value, V x) noexcept nogil:
     return from_bits((bits(value) & ~SIGN) | (bits(x) & SIGN))
 
 
+cdef inline M is_infinite(V x) noexcept nogil:
+    return same_bits(magnitude(x), <real>INFINITY)
+
+
+cdef inline M is_nan(V x) noexcept nogil:
+    return outside(magnitude(x), 0, <real>INFINITY)
+
+
+cdef inline M is_not_finite(V x) noexcept nogil:
+    return outside(magnitude(x), 0, MAX_FINITE)
+
+
+cdef inline V invalid_in(M lanes) noexcept nogil:
+    """NaN and the flag "invalid" in these lanes, and 0 in the others."""
+    return opaque(choose(lanes, <real>INFINITY, 0)) * 0
+
+
+cdef inline V crude_quotient(real above, V below) noexcept nogil:
+    """Up to an eighth too large, and exact if `below` is a power of two. Finite for zero."""
+    return from_bits(bits(above) + bits(1.0) - bits(below))
+
+
 cdef inline V entry(const real *table, U index, int column) noexcept nogil:
     return lookup(table, index, TABLE_BITS, column)
 

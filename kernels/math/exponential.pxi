@@ -61,7 +61,7 @@ cdef inline V exp2_core(V x, V y, M *rare) noexcept nogil:
 # Tails and masks make underflow common, so these two stay in vectors.
 cdef inline V exp_widely(V x, M lanes, bint base_two) noexcept nogil:
     cdef real limit = EXP_SATURATED * 3 / 2 if base_two else EXP_SATURATED
-    cdef M infinite = same_bits(magnitude(x), <real>INFINITY)
+    cdef M infinite = is_infinite(x)
     cdef V safe = at_most(at_least(choose(lanes & ~infinite, x, 1), -limit), limit)
     cdef V result = unscale_widely(
         exp2_scaled(safe) if base_two else exp_scaled(safe, safe, False), safe

@@ -1,4 +1,4 @@
-"""The maths kernels. This is the only list of them: the build derives every other from it."""
+"""The maths kernels of reals. This is the only list of them: the build derives the others."""
 
 from typing import NamedTuple
 
@@ -32,4 +32,10 @@ FUNCTIONS = [
     Function("tanh", "hyperbolic", None, "Hyperbolic tangent"),
     Function("power", "power", "power_rare", "x1**x2", 2),
     Function("expit", "exponential", "expit_rare", "The sigmoid, 1 / (1 + exp(-x))"),
+    Function("hypot", "roots", "hypot_rare", "sqrt(x1**2 + x2**2)", 2),
+    Function("cbrt", "roots", "cbrt_rare", "Cube root"),
+    Function("arcsinh", "inverse_hyperbolic", "arcsinh_rare", "Inverse hyperbolic sine"),
+    Function("arccosh", "inverse_hyperbolic", "arccosh_rare", "Inverse hyperbolic cosine"),
+    Function("arctanh", "inverse_hyperbolic", "arctanh_rare", "Inverse hyperbolic tangent"),
+    Function("logaddexp", "logaddexp", "logaddexp_rare", "log(exp(x1) + exp(x2))", 2),
 ]

@@ -39,6 +39,7 @@ def general(t: Format) -> Constants:
         "MAX_FINITE": mpf(2) ** t.pick(128, 1024) * (1 - mpf(2) ** -t.precision),
         "SMALL": mpf(2) ** t.pick(-80, -800),
         "LARGE": mpf(2) ** t.pick(80, 800),
+        "ROOT_OF_LARGE": mpf(2) ** t.pick(40, 400),
     }
 
 
@@ -62,6 +63,9 @@ def exponentials(t: Format) -> Constants:
         "EXP2_LIMIT": mpf(t.pick(118, 1010)),
         "EXP_SATURATED": mpf(t.pick(110, 760)),
         "EXP_HALF_WAY": mpf(t.pick(64, 512)),
+        # Within these two, neither part of a complex exponential is near the subnormals.
+        "COMPLEX_EXP_LIMIT": mpf(t.pick(50, 450)),
+        "TINY_ANGLE": mpf(2) ** t.pick(-40, -300),
         "EXPM1_FLOOR": mpf(t.pick(-20, -40)),
         "SINH_POLY": t.fit(mp.sinh, lambda x: x, (3, 2), (0, 1)),
         "COSH_POLY": t.fit(mp.cosh, lambda x: 1, (2, 2), (0, 0.75), 0.1),
@@ -174,6 +178,23 @@ def inverse_trigonometric(t: Format) -> Constants:
     }
 
 
+def roots(t: Format) -> Constants:
+    """The guess at x**(-1/3) leaves a t within 0.105 of zero, and cutting its bits adds to that."""
+    guessed, cut = (-0.105, 0.105), 3 * mpf(2) ** (1 - t.precision // 3)
+    refined = t.pick(guessed[1], 1e-5)
+    return {
+        "HYPOT_SCALE": mpf(2) ** t.pick(100, 700),
+        "CBRT_SCALE": mpf(2) ** t.pick(30, 200),
+        "CBRT_OFFSET": mp.nint((mpf(t.pick(127, 1023)) * 4 / 3 - 0.0662) * 2 ** t.pick(23, 20)),
+        "CBRT_GUESS_POLY": t.fit(
+            lambda x: 1 / mp.cbrt(1 - x), lambda x: 1, (1, 1), guessed, 3e-6 * 2**t.precision
+        ),
+        "CBRT_POLY": t.fit(
+            lambda x: 1 / mp.cbrt(1 - x) ** 2, lambda x: 1, (1, 1), (-refined, refined + cut)
+        ),
+    }
+
+
 def binade_point(j: int, per_binade: int) -> Real:
     """Points from 1 up that are evenly spaced in a float's bits."""
     binade, part = divmod(j, per_binade)
@@ -234,6 +255,7 @@ def main() -> None:
             power,
             trigonometric,
             inverse_trigonometric,
+            roots,
             piecewise,
         )
         values = {key: value for part in parts for key, value in part(t).items()}

@@ -26,7 +26,7 @@ cdef inline V cosh_core(V x, V y, M *rare) noexcept nogil:
 cdef V cosh_rare(V x, V y, M lanes) noexcept nogil:
     """So far out, cosh is exp(|x|) / 2."""
     cdef V a = magnitude(x)
-    cdef M infinite = same_bits(a, <real>INFINITY)
+    cdef M infinite = is_infinite(x)
     cdef V safe = at_most(choose(lanes & ~infinite, a, 1), EXP_SATURATED)
     cdef Scaled e = exp_scaled(safe, safe, False)
     e.index -= 1 << TABLE_BITS

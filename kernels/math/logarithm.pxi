@@ -62,10 +62,24 @@ cdef inline V log1p_core(V x, V y, M *rare) noexcept nogil:
     return with_sign(log_finish(part), x)
 
 
+cdef inline Pair long_log1p(Pair v) noexcept nogil:
+    """log(1 + v) for v >= 0, with a few bits to spare. The row is that of 1 + v, but r is formed
+    from v itself."""
+    cdef V whole = v.hi + 1, k = exponent(whole)
+    cdef U row = bits(whole) >> (FRACTION_BITS - TABLE_BITS)
+    cdef V inverse = from_bits(
+        bits(entry(LOG_TABLE, row, 2)) + bits(1.0) - (bits(whole) & bits(<real>INFINITY)))
+    cdef Pair product = exact_product(v.hi, inverse)
+    cdef V r = product.hi + (inverse - 1), r_lo = mad(v.lo, inverse, product.lo)
+    cdef Pair line = ordered_sum(mad(k, LOG_OF_2_HI, entry(LOG_TABLE, row, 0)), r)
+    cdef V lows = mad(k, LOG_OF_2_LO, entry(LOG_TABLE, row, 1)) + line.lo + r_lo
+    return Pair(line.hi, mad(r, mad(r, polynomial(r, LOG_POLY), -r_lo), lows))
+
+
 cdef V log_edges(Unary for_subnormals, V x, M lanes) noexcept nogil:
     """One division gives the results and flags: -1 / 0 for zero, 0 / 0 below it."""
     cdef M zero = same_bits(magnitude(x), 0)
-    cdef M negative = ~(same_bits(x, magnitude(x)) | outside(magnitude(x), 0, <real>INFINITY))
+    cdef M negative = ~(same_bits(x, magnitude(x)) | is_nan(x))
     cdef M subnormal = lanes & ~zero & ~outside(x, 0, MIN_NORMAL)
     cdef V above = choose(lanes, choose(zero, -1, choose(negative, 0, x)), 1)
     cdef V result = above / choose(lanes & (zero | negative), 0, 1)

@@ -13,6 +13,8 @@ include "loops/contiguous.pxi"
 include "loops/strided.pxi"
 include "math/softmax.pxi"
 include "loops/softmax_tiles.pxi"
+include "math/complex_exponential.pxi"
+include "loops/complex.pxi"
 
 cdef MathKernels table
 table.vector_bytes = VECTOR_BYTES
@@ -21,5 +23,7 @@ table.aligned_stores = aligned_stores
 table.strided = strided
 table.constant = constant
 table.sequential = sequential
+table.complex_exp = complex_exp
+table.complex_absolute = complex_absolute
 table.softmax = softmax
 kernels = PyCapsule_New(&table, "whichloop.kernels", NULL)

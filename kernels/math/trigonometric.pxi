@@ -51,7 +51,7 @@ cdef inline uint128 turn_fraction(double x) noexcept nogil:
 
 cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
     cdef real parts[3][LANES]  # whole steps, and the rest of a step as a pair
-    cdef unsigned left = lane_set(lanes & ~same_bits(magnitude(x), <real>INFINITY))
+    cdef unsigned left = lane_set(lanes & ~is_infinite(x))
     cdef uint128 fraction
     cdef double top, middle = -0.0, rest = -0.0  # adding -0 costs nothing
     cdef int i
@@ -81,17 +81,40 @@ cdef Angle reduce_far(V x, int extra_steps, M lanes) noexcept nogil:
     return angle
 
 
-cdef inline V sine_of(Angle angle) noexcept nogil:
-    cdef V r = angle.r.hi
-    cdef V sine = entry(TRIG_TABLE, angle.steps, SINE)
-    cdef V cosine = entry(TRIG_TABLE, angle.steps, COSINE)
-    cdef V square = r * r
-    cdef Pair line = exact_mad(cosine, r, sine)
+cdef inline Angle choose_angle(M lanes, Angle a, Angle b) noexcept nogil:
+    a.steps = bits(choose(lanes, from_bits(a.steps), from_bits(b.steps)))
+    a.r = Pair(choose(lanes, a.r.hi, b.r.hi), choose(lanes, a.r.lo, b.r.lo))
+    return a
+
+
+cdef inline Pair turned(V value, V slope, Pair r) noexcept nogil:
+    """value cos r + slope sin r"""
+    cdef V square = r.hi * r.hi
+    cdef Pair line = exact_mad(slope, r.hi, value)
     cdef V curve = mad(
-        cosine * r, polynomial(square, SIN_POLY), sine * polynomial(square, COS_POLY)
+        slope * r.hi, polynomial(square, SIN_POLY), value * polynomial(square, COS_POLY)
     )
-    cdef V result = line.hi + mad(square, curve, mad(cosine, angle.r.lo, line.lo))
-    return times_sign(result, from_bits(angle.steps << (SIGN_SHIFT - TABLE_BITS)))
+    return Pair(line.hi, mad(square, curve, mad(slope, r.lo, line.lo)))
+
+
+cdef inline Pair long_sine(Angle angle) noexcept nogil:
+    """Of the angle less its half turns."""
+    cdef V sine = entry(TRIG_TABLE, angle.steps, SINE)
+    return turned(sine, entry(TRIG_TABLE, angle.steps, COSINE), angle.r)
+
+
+cdef inline Pair long_cosine(Angle angle) noexcept nogil:
+    cdef V sine = entry(TRIG_TABLE, angle.steps, SINE)
+    return turned(entry(TRIG_TABLE, angle.steps, COSINE), -sine, angle.r)
+
+
+cdef inline V with_half_turns(V value, Angle angle) noexcept nogil:
+    return times_sign(value, from_bits(angle.steps << (SIGN_SHIFT - TABLE_BITS)))
+
+
+cdef inline V sine_of(Angle angle) noexcept nogil:
+    cdef Pair sine = long_sine(angle)
+    return with_half_turns(sine.hi + sine.lo, angle)
 
 
 cdef inline V tangent_of(Angle angle) noexcept nogil:

@@ -1,8 +1,10 @@
 # The kernels of each CPU target, and the paths through them that a trace shows.
 
-# A slot is one maths function in one float type: 2 * function, plus 1 for float64.
+# A slot is one maths function in one precision: 2 * function, plus 1 for the double one.
 cdef enum:
-    SOFTMAX = 2 * FUNCTIONS
+    COMPLEX_EXP = 2 * FUNCTIONS
+    COMPLEX_ABSOLUTE = COMPLEX_EXP + 2
+    SOFTMAX = COMPLEX_ABSOLUTE + 2
     LOG_SOFTMAX = SOFTMAX + 2
     SLOTS = LOG_SOFTMAX + 2
     MEDIUM_BYTES = 1 << 14  # aligning the stores pays from here
@@ -82,7 +84,7 @@ def load_target(str name, float32, float64, arithmetic, bint replaces_maths):
     target.arithmetic = <Kernel *>PyCapsule_GetPointer(arithmetic, "whichloop.kernels")
     target.replaces_maths = replaces_maths
 
-    symbols = [f"{function}_float{bits}" for function in function_names() for bits in (32, 64)]
+    symbols = [f"{function}_{np.dtype(types[0])}" for function, types in slot_loops()]
     first_keys = {index: key for key, index in reversed(kernel_indices.items())}
     symbols += ["_".join(first_keys[i]) for i in range(KERNELS)]
     cdef const char *vector = keep(f"simd{8 * target.maths[0].vector_bytes}")

@@ -1,18 +1,13 @@
 # The maths kernels as ufuncs. An inner loop picks the stride branch and size path.
 
-cdef dict docstrings = {}  # of the elementwise functions, by name, in slot order
-cdef int argument_counts[FUNCTIONS]
-cdef Loop loops[SLOTS]
-cdef void *slot_numbers[SLOTS]
-cdef char[4] UNARY_TYPES = [cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE]
-cdef char[6] BINARY_TYPES = [
-    cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_FLOAT, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE, cnp.NPY_DOUBLE
-]
+cdef dict meanings = {}  # of the elementwise functions of reals, by name, in slot order
+cdef int argument_counts[SLOTS / 2]
+argument_counts[COMPLEX_EXP >> 1] = argument_counts[COMPLEX_ABSOLUTE >> 1] = 1
 
 cdef enum:  # the kernels for simple exponents
     SQUARE, RECIPROCAL, SQRT, POWER_OF_HALF, COPY
 cdef int simple_powers[2][5]
-cdef int power_function = -1
+cdef int power_function = -1, hypot_function = -1
 
 ROW_FUNCTIONS = {
     "softmax": "exp(x) / sum(exp(x)) along `axis`, by default the last.",
@@ -22,6 +17,14 @@ ROW_FUNCTIONS = {
 
 cdef inline Py_ssize_t itemsize(int slot) noexcept nogil:
     return 8 if slot & 1 else 4
+
+
+cdef inline Py_ssize_t input_size(int slot) noexcept nogil:
+    return itemsize(slot) << (COMPLEX_EXP <= slot < SOFTMAX)
+
+
+cdef inline Py_ssize_t output_size(int slot) noexcept nogil:
+    return itemsize(slot) << (COMPLEX_EXP <= slot < COMPLEX_ABSOLUTE)
 
 
 cdef inline Span span_of(
@@ -38,14 +41,15 @@ cdef inline bint feeds_back(const Span *span, const char *source, Py_ssize_t ste
     return step == span.out_step and span.out == source + step and span.n > 1
 
 
-cdef inline Branch branch_of(const Span *span, Py_ssize_t size) noexcept nogil:
+cdef inline Branch branch_of(const Span *span, int slot) noexcept nogil:
+    cdef Py_ssize_t size = input_size(slot), out_size = output_size(slot)
     if feeds_back(span, span.x, span.x_step) or feeds_back(span, span.y, span.y_step):
         return SEQUENTIAL
-    if span.n == 1 or span.x_step == span.y_step == span.out_step == size:
+    if span.n == 1 or (span.x_step == span.y_step == size and span.out_step == out_size):
         return IN_PLACE if span.out == span.x or span.out == span.y else CONTIGUOUS
     if span.x_step == 0 or span.y_step == 0:
         return BROADCAST
-    if labs(span.x_step) == labs(span.y_step) == labs(span.out_step) == size:
+    if labs(span.x_step) == labs(span.y_step) == size and labs(span.out_step) == out_size:
         return REVERSED
     return STRIDED
 
@@ -116,24 +120,28 @@ cdef void run(int slot, Span *span, bint as_sqrt) noexcept nogil:
     """as_sqrt: whether a constant exponent of 0.5 means sqrt, which differs at -0 and -inf."""
     if slot >> 1 == power_function and span.y_step == 0 and run_simple_power(slot, span, as_sqrt):
         return
-    cdef Branch branch = branch_of(span, itemsize(slot))
+    cdef Branch branch = branch_of(span, slot)
     cdef const Target *target = current
     cdef const MathKernels *kernels = target.maths[slot & 1]
-    cdef Size size = size_of(span.n * itemsize(slot))
+    cdef Size size = size_of(span.n * output_size(slot))
     cdef Runner runner = kernels.strided
-    if branch == CONTIGUOUS or branch == IN_PLACE:
+    cdef int function = slot >> 1
+    if slot >= COMPLEX_EXP:
+        runner = kernels.complex_exp if slot < COMPLEX_ABSOLUTE else kernels.complex_absolute
+        function = hypot_function
+    elif branch == CONTIGUOUS or branch == IN_PLACE:
         runner = kernels.contiguous if size == SHORT else kernels.aligned_stores
     elif branch == SEQUENTIAL:
         runner = kernels.sequential
     elif span.x_step == span.y_step == 0:
         runner = kernels.constant
     span.streaming = size == LARGE and span.out != span.x and span.out != span.y
-    cdef SharedSpan shared = SharedSpan(<void *>runner, slot >> 1, span)
+    cdef SharedSpan shared = SharedSpan(<void *>runner, function, span)
     cdef int parts = parts_for(span.n)
     if parts > 1 and is_order_free(span) and share(run_part_of_span, &shared, parts):
         size = THREADED
     else:
-        runner(slot >> 1, span)
+        runner(function, span)
     declare(&target.paths[slot][<int>branch][<int>size])
 
 
@@ -160,15 +168,17 @@ cdef void rows_loop(
     cdef Span row = Span(
         rows.x, rows.x, rows.out, rows.x_step, rows.x_step, rows.out_step, rows.n, False
     )
-    cdef Branch branch = branch_of(&row, itemsize(slot))
+    cdef Branch branch = branch_of(&row, slot)
     declare(&target.paths[slot][<int>branch][<int>size_of(rows.n * itemsize(slot))])
 
 
 cdef int add_function(str name, str meaning, int arguments) except -1:
-    global power_function
-    cdef int function = len(docstrings)
-    docstrings[name] = f"{meaning}, element by element, within 1 ULP."
+    global power_function, hypot_function
+    cdef int function = len(meanings)
+    meanings[name] = meaning
     argument_counts[function] = arguments
+    if name == "hypot":
+        hypot_function = function
     if name == "power":
         power_function = function
         for i, dtype in enumerate(["float32", "float64"]):
@@ -178,21 +188,51 @@ cdef int add_function(str name, str meaning, int arguments) except -1:
     return 0
 
 
+cdef list slot_loops():
+    """For each slot, its ufunc's name and its types as in `ufunc.types`."""
+    pairs = [(name, ("ff->f", "dd->d") if argument_counts[i] == 2 else ("f->f", "d->d"))
+             for i, name in enumerate(meanings)]
+    pairs += [("exp", ("F->F", "D->D")), ("absolute", ("F->f", "D->d"))]
+    pairs += [(name, ("f->f", "d->d")) for name in ROW_FUNCTIONS]
+    return [(name, types) for name, pair in pairs for types in pair]
+
+
+cdef dict slots_of(str name):
+    """By their types."""
+    return {types: slot for slot, (each, types) in enumerate(slot_loops()) if each == name}
+
+
 def function_names():
-    """In slot order."""
-    return [*docstrings, *ROW_FUNCTIONS]
+    return [*meanings, "absolute", *ROW_FUNCTIONS]
+
+
+cdef extern from *:
+    object new_ufunc "PyUFunc_FromFuncAndDataAndSignatureAndIdentity"(
+        void *loops, void **data, char *types, int count, int inputs, int outputs, int identity,
+        const char *name, const char *doc, int unused, const char *signature, PyObject *value)
+    int PyUFunc_IdentityValue
+
+cdef struct UFuncTables:  # a ufunc points to them for good
+    Loop loops[4]
+    void *slots[4]
+    char types[8]
 
 
 def make_ufunc(str name):
-    cdef int function = function_names().index(name), slot
+    cdef UFuncTables *tables = <UFuncTables *>allocate_for_good(sizeof(UFuncTables))
     cdef bint by_rows = name in ROW_FUNCTIONS
-    cdef int arguments = 1 if by_rows else argument_counts[function]
-    for slot in range(2 * function, 2 * function + 2):
-        slot_numbers[slot] = <void *><size_t>slot
-        loops[slot] = rows_loop if by_rows else elementwise_loop
-    return cnp.PyUFunc_FromFuncAndDataAndSignature(
-        <cnp.PyUFuncGenericFunction *>&loops[2 * function], &slot_numbers[2 * function],
-        &BINARY_TYPES[0] if arguments == 2 else &UNARY_TYPES[0], 2, arguments, 1,
-        cnp.PyUFunc_None, <char *>keep(name), <char *>keep((docstrings | ROW_FUNCTIONS)[name]), 0,
-        <char *>"(n)->(n)" if by_rows else <char *>NULL,
+    slots = slots_of(name)
+    for i, slot in enumerate(slots.values()):
+        tables.loops[i] = rows_loop if by_rows else elementwise_loop
+        tables.slots[i] = <void *><size_t>slot
+    codes = "".join(slots).replace("->", "")
+    for i, code in enumerate(codes):
+        tables.types[i] = np.dtype(code).num
+    meaning = meanings.get(name, "The magnitude of a complex number")
+    identity = getattr(getattr(np, name, None), "identity", None)
+    return new_ufunc(
+        tables.loops, tables.slots, tables.types, len(slots), len(codes) // len(slots) - 1, 1,
+        cnp.PyUFunc_None if identity is None else PyUFunc_IdentityValue, keep(name),
+        keep(ROW_FUNCTIONS.get(name, f"{meaning}, element by element, within 1 ULP.")), 0,
+        <char *>"(n)->(n)" if by_rows else <char *>NULL, <PyObject *>identity,
     )

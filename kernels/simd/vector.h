@@ -52,6 +52,11 @@ INLINE V v_repeated(real a) { return a - (V){0}; }
 #define MIRRORED(i) a[LANES - 1 - i]
 #define STRIDED(i) *(const real *)(p + i * step)
 INLINE V reverse(V a) { return (V){EACH_LANE(MIRRORED)}; }
+#define ZIPPED(i, from) (i % 2 ? b : a)[from + i / 2]
+#define LOWER(i) ZIPPED(i, 0)
+#define UPPER(i) ZIPPED(i, LANES / 2)
+INLINE V zip_lower(V a, V b) { return (V){EACH_LANE(LOWER)}; }
+INLINE V zip_upper(V a, V b) { return (V){EACH_LANE(UPPER)}; }
 INLINE V load_strided(const char *p, ptrdiff_t step) { return (V){EACH_LANE(STRIDED)}; }
 
 #if VECTOR_BYTES == 64
@@ -116,6 +121,13 @@ typedef struct { const char *p; ptrdiff_t step; } Reader;
 #define end_streaming() (void)0
 #define compute_here(a, b, c, d) (void)0
 #endif
+
+INLINE V scale_bits(V a, float slope, float offset) {
+    typedef int32_t integers __attribute__((vector_size(VECTOR_BYTES)));
+    typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+    floats scaled = __builtin_convertvector((integers)a, floats) * slope + offset;
+    return (V)__builtin_convertvector(scaled, integers);
+}
 
 #define polynomial(x, c) v_horner(x, c, sizeof(c) / sizeof(real))
 INLINE V v_horner(V x, const real *c, int terms) {

@@ -25,6 +25,8 @@ cdef extern from "simd/vector.h" nogil:
     V from_bits(U a)
     real lane(V a, int i)
     V reverse(V a)
+    V zip_lower(V a, V b)               # a[0], b[0], a[1], b[1]...
+    V zip_upper(V a, V b)
     real max_of_lanes(V a)
     real sum_of_lanes(V a)              # adds the upper half to the lower, again and again
 
@@ -55,6 +57,7 @@ cdef extern from "simd/vector.h" nogil:
     V times_power_of_two(V a, V k)      # for a whole k at which 2**k is normal
     V mantissa(V a)
     M cannot_split(V a)                 # where those two fail: at least if a <= 0 or infinite
+    V scale_bits(V a, float slope, float offset)    # of each 32 bits, read as an integer
     V at_most(V a, V limit)             # a NaN in `a` passes through
     V at_least(V a, V limit)
 

@@ -17,7 +17,7 @@ from whichloop import _recorder, kernels
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 X = np.random.default_rng(0).uniform(0.01, 0.99, 5000)
-MATHS_SYMBOLS = {f"{name}_float{bits}" for name in kernels.__all__ for bits in (32, 64)}
+MATHS_SYMBOLS = {f"{name}_{dtype}" for name, dtype in accuracy.CASES}
 
 pytestmark = pytest.mark.skipif(
     kernels.current_target() == "baseline", reason="the baseline replaces no maths loop"
@@ -34,9 +34,10 @@ def log_is_accelerated():
     return ran_a_kernel(lambda: np.log(X))
 
 
+@pytest.mark.filterwarnings("ignore:invalid value encountered in arccosh")
 def test_each_replaced_loop_gives_the_kernels_bits_until_the_block_ends():
     with whichloop.accelerate() as report:
-        assert len(report.replaced) == 40
+        assert len(report.replaced) == 56
     for loop in report.replaced:
         library, _, name = loop.function.rpartition(".")
         ufunc = getattr(sys.modules[library], name)
@@ -62,7 +63,7 @@ def test_exact_leaves_the_maths_to_numpy_even_within_another_block():
             assert not log_is_accelerated()
             assert_array_equal(np.log(X), plain)
         assert log_is_accelerated()
-    assert (len(report.replaced), len(report.kept)) == (0, 40)
+    assert (len(report.replaced), len(report.kept)) == (0, 56)
 
 
 def test_the_target_alone_decides_what_is_replaced():
@@ -70,24 +71,24 @@ def test_the_target_alone_decides_what_is_replaced():
         assert not log_is_accelerated()
     with kernels.use_target("baseline"), whichloop.accelerate() as report:
         assert not log_is_accelerated()
-    assert "0 of 40 maths loops replaced" in str(report)
+    assert "0 of 56 maths loops replaced" in str(report)
 
 
 @pytest.mark.parametrize("dtype", ["float32", "float64"])
 def test_a_value_has_one_result_however_the_call_is_written(dtype):
     x = X[:300].astype(dtype)
     y = x[::-1].copy()
-    with whichloop.accelerate() as report:
-        for name in {loop.function.rpartition(".")[2] for loop in report.replaced}:
+    with whichloop.accelerate():
+        for name in accuracy.REAL:
             ufunc = getattr(np, name, None) or getattr(scipy.special, name)
-            inputs = [x, y][: ufunc.nin]
+            inputs = [x + (name == "arccosh"), y][: ufunc.nin]
             expected = getattr(kernels, name)(*inputs)
             assert_array_equal([ufunc(*each) for each in zip(*inputs, strict=True)], expected)
             assert_array_equal(ufunc(*(each[:7] for each in inputs)), expected[:7])
             assert_array_equal(
                 ufunc(*(each.astype(">f8") for each in inputs), dtype=dtype), expected
             )
-            result = x.copy()
+            result = inputs[0].copy()
             ufunc.at(result, np.arange(len(x)), *inputs[1:])
             assert_array_equal(result, expected)
             if hasattr(np, name):  # with a mask, the loops of SciPy 1.17 write out of bounds
@@ -109,6 +110,15 @@ def test_the_power_operator_on_scalars_gives_the_arrays_result(dtype):
             assert_array_equal([each.__pow__(y) for each in x], x**y)
         with pytest.warns(RuntimeWarning, match="invalid value encountered in scalar power"):
             assert np.isnan((-x[0]) ** 1.5)
+
+
+@pytest.mark.parametrize("dtype", ["complex64", "complex128"])
+@pytest.mark.parametrize("name", accuracy.COMPLEX)
+def test_complex_maths_in_any_layout_is_the_kernels(name, dtype):
+    grid = (X[:4800] * (3 + 40j)).astype(dtype).reshape(-1, 6)
+    with whichloop.accelerate():
+        for view in grid, grid[:, :3], grid.T[::2], grid[::-1, 0], grid[0, 0]:
+            assert_array_equal(getattr(np, name)(view), getattr(kernels, name)(view))
 
 
 def test_maths_in_any_layout_is_the_kernels():
@@ -154,7 +164,7 @@ def test_power_warns_as_numpy_does_on_this_cpu(dtype):
 
 def test_other_dtypes_stay_numpys():
     with whichloop.accelerate():
-        assert not ran_a_kernel(lambda: (np.log(X.astype("float16")), np.exp(X * 1j)))
+        assert not ran_a_kernel(lambda: (np.log(X.astype("float16")), np.log(X * 1j)))
 
 
 def test_a_bad_thread_count_is_refused():
@@ -214,9 +224,9 @@ def test_scipy_may_be_imported_inside_the_block(run_python):
         from whichloop import kernels
         x = np.linspace(-3, 3, 5000)
         with whichloop.accelerate() as report:
-            assert "scipy" not in sys.modules and len(report.replaced) == 36
+            assert "scipy" not in sys.modules and len(report.replaced) == 52
             from scipy.special import erf
-            assert len(report.replaced) == 40 and (erf(x) == kernels.erf(x)).all()
+            assert len(report.replaced) == 56 and (erf(x) == kernels.erf(x)).all()
         assert (erf(x) != kernels.erf(x)).any()
         assert not any("whichloop" in repr(finder) for finder in sys.meta_path)
     """)

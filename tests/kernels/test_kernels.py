@@ -9,7 +9,7 @@ import pytest
 import accuracy
 from whichloop import kernels
 
-ELEMENTWISE = accuracy.ELEMENTWISE
+ELEMENTWISE = accuracy.REAL
 IN_NUMPY = [name for name in ELEMENTWISE if hasattr(np, name)]
 TARGETS = kernels.available_targets()
 
@@ -33,6 +33,42 @@ def flags(function, *arguments):
 def test_within_one_ulp_on_hard_cases_and_random_points(name, dtype):
     worst = accuracy.worst_errors(name, accuracy.sampled(name, dtype, 16384), TARGETS)
     assert max(worst.values())[0] <= 1, worst
+
+
+def complex_of(dtype):
+    return np.result_type(dtype, 1j)
+
+
+@pytest.mark.parametrize("name", accuracy.COMPLEX)
+def test_each_part_of_a_complex_function_is_within_one_ulp(name, dtype):
+    worst = accuracy.worst_errors(name, accuracy.sampled(name, complex_of(dtype), 16384), TARGETS)
+    assert max(worst.values())[0] <= 1, worst
+
+
+@pytest.mark.parametrize("name", accuracy.COMPLEX)
+def test_complex_functions_warn_as_numpy_does(name, dtype, target):
+    ours, theirs = getattr(kernels, name), getattr(np, name)
+    for z in accuracy.joined(*accuracy.hard_cases("hypot", dtype)):
+        expected = flags(theirs, np.array([z]))
+        for raised in flags(ours, z), flags(ours, np.insert(np.full(150, 0.5, z.dtype), 70, z)):
+            assert raised - {"underflow"} == expected - {"underflow"}, z
+            assert raised <= expected or abs(z.imag) < 1e-30, z
+
+
+def test_logaddexp_is_no_worse_than_numpys_near_its_zero(dtype, target):
+    p = np.random.default_rng(0).uniform(0, 1, 20_000)
+    x, y = np.log(p).astype(dtype), np.log1p(-p).astype(dtype)
+    exact = accuracy.reference("logaddexp", (x, y))
+    scale = accuracy.error_scale("logaddexp", (x, y), exact)
+    ours, numpys = (accuracy.ulp_errors(f.logaddexp(x, y), exact, scale) for f in (kernels, np))
+    assert ours.max() <= min(numpys.max(), 0.5) and ours.mean() <= numpys.mean()
+
+
+def test_reductions_have_numpys_identities(dtype):
+    for name in ("hypot", "logaddexp"):
+        for x in np.empty(0, dtype), np.ones((3, 4), dtype):
+            expected = getattr(np, name).reduce(x, axis=None)
+            assert getattr(kernels, name).reduce(x, axis=None) == pytest.approx(expected)
 
 
 def test_the_error_measure_notices_errors(dtype):
@@ -69,6 +105,9 @@ def test_results_that_are_floats_come_out_exactly(dtype, target):
     assert (kernels.exp2(powers.astype(dtype)) == np.ldexp(1.0, powers)).all()
     assert (kernels.log2(np.ldexp(1.0, powers).astype(dtype)) == powers).all()
     assert list(kernels.log10(np.array([10**n for n in range(11)], dtype))) == list(range(11))
+    whole = np.arange(-250, 251).astype(dtype)
+    assert (kernels.cbrt(whole * whole * whole) == whole).all()
+    assert (kernels.hypot(3 * whole, 4 * whole) == 5 * abs(whole)).all()
     base, exponent = np.meshgrid(np.arange(-15, 16), np.arange(7))
     assert (kernels.power(base.astype(dtype), exponent.astype(dtype)) == base**exponent).all()
 
@@ -83,7 +122,10 @@ def test_the_same_warnings_as_numpy(name, dtype, target):
         expected = flags(lambda *xs: theirs(*xs, dtype=np.longdouble).astype(dtype), *case)
         if name == "power" and np.isinf(case[1]):  # here the kernel follows this CPU's NumPy
             expected = flags(theirs, *(np.array([x]) for x in case))
-        among_others = [np.insert(np.full(150, 0.5, dtype), 70, x) for x in case]
+        if name == "logaddexp":  # the difference of its arguments may overflow
+            expected = flags(theirs, *case)
+        usual = 1.5 if name == "arccosh" else 0.5
+        among_others = [np.insert(np.full(150, usual, dtype), 70, x) for x in case]
         for raised in flags(ours, *case), flags(ours, *among_others):
             assert raised - {"underflow"} == expected - {"underflow"}, case
             assert raised <= expected or name == "power" or min(map(abs, case)) < 1e-30, case
@@ -94,6 +136,8 @@ def test_underflow_is_reported_only_for_a_tiny_result(dtype, target):
     assert flags(kernels.exp, np.array([-np.inf, -85, np.nan], dtype)) == set()
     tiny = np.full(100, np.finfo(dtype).smallest_normal * 16)
     for name in ("sin", "cos", "tan", "expm1", "log1p", "arcsin", "arctan", "sinh", "tanh"):
+        assert flags(getattr(kernels, name), tiny) == set()
+    for name in ("arcsinh", "arctanh", "cbrt"):
         assert flags(getattr(kernels, name), tiny) == set()
 
 

@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
+import accuracy
 import whichloop
 from whichloop import kernels
 
 TARGETS = kernels.available_targets()
 UFUNCS = [f for name in kernels.__all__ if isinstance(f := getattr(kernels, name), np.ufunc)]
-ELEMENTWISE = [ufunc for ufunc in UFUNCS if ufunc.signature is None]
 each_dtype = pytest.mark.parametrize("dtype", ["float32", "float64"])
 
 
@@ -26,9 +26,12 @@ def target(request):
 
 
 def values(n, dtype, rare_share=0.0, seed=0):
+    if np.dtype(dtype).kind == "c":
+        real = np.finfo(dtype).dtype
+        return accuracy.joined(*(values(n, real, rare_share, seed + i) for i in range(2)))
     rng = np.random.default_rng(seed)
     rare = rng.choice([0, np.nan, np.inf, -np.inf, -1e3, -95, 1e30, 1e-40, 1e-310, -2], n)
-    return np.where(rng.random(n) < rare_share, rare, rng.uniform(0.01, 1, n)).astype(dtype)
+    return np.where(rng.random(n) < rare_share, rare, rng.uniform(0.01, 1.2, n)).astype(dtype)
 
 
 def spread(x, step, offset=0):
@@ -46,9 +49,9 @@ def declared(call):
     return loop
 
 
-@each_dtype
-@pytest.mark.parametrize("ufunc", ELEMENTWISE, ids=lambda ufunc: ufunc.__name__)
-def test_a_value_does_not_depend_on_layout_position_or_neighbours(ufunc, dtype, target):
+@pytest.mark.parametrize(("name", "dtype"), accuracy.CASES)
+def test_a_value_does_not_depend_on_layout_position_or_neighbours(name, dtype, target):
+    ufunc = getattr(kernels, name)
     parts = [(700, 0), (700, 0.02), (700, 1), (2222, 0)]
     inputs = [
         np.concatenate([values(n, dtype, share, seed) for n, share in parts])
@@ -56,10 +59,11 @@ def test_a_value_does_not_depend_on_layout_position_or_neighbours(ufunc, dtype, 
     ]
     expected = np.array([ufunc(*each) for each in zip(*inputs, strict=True)])
     for step, out_step in [(1, 1), (-1, 1), (2, 1), (-2, 1), (5, 1), (1, -1), (2, 3)]:
-        out = spread(inputs[0], out_step, 1)
+        out = spread(np.ones_like(expected), out_step, 1)
         assert_array_equal(ufunc(*(spread(x, step, 3) for x in inputs), out=out), expected)
     first = inputs[0].copy()
-    assert_array_equal(ufunc(first, *inputs[1:], out=first), expected)
+    out = first if first.dtype == expected.dtype else first.real
+    assert_array_equal(ufunc(first, *inputs[1:], out=out), expected)
     repeated = [np.broadcast_to(x[5], 99) for x in inputs]
     assert_array_equal(ufunc(*repeated), np.full(99, expected[5]))
     if ufunc.nin == 2:
@@ -70,17 +74,19 @@ def test_a_value_does_not_depend_on_layout_position_or_neighbours(ufunc, dtype, 
 
 @given(
     st.sampled_from(TARGETS),
-    st.sampled_from(["float32", "float64"]),
+    st.sampled_from(accuracy.CASES),
     st.integers(1, 1200),
     st.sampled_from([-3, -2, -1, 1, 2, 3]),
     st.sampled_from([-2, -1, 1, 2]),
     st.integers(0, 16),
 )
-def test_only_the_output_is_written(target, dtype, n, step, out_step, offset):
-    x = values(n, dtype, 0.1)
-    out = spread(x, out_step, offset)
+def test_only_the_output_is_written(target, case, n, step, out_step, offset):
+    ufunc, x = getattr(kernels, case[0]), values(n, case[1], 0.1)
     with kernels.use_target(target), np.errstate(all="ignore"):
-        assert_array_equal(kernels.exp(spread(x, step), out=out), kernels.exp(x))
+        expected = ufunc(*[x] * ufunc.nin)
+        out = spread(np.ones(n + 16, expected.dtype), out_step, offset)[:n]
+        out.base[:] = 7
+        assert_array_equal(ufunc(*[spread(x, step)] * ufunc.nin, out=out), expected)
     out[:] = 7
     assert (out.base == 7).all()
 
@@ -99,6 +105,9 @@ def test_nothing_is_read_beyond_an_array(dtype, target):
                 assert (kernels.exp(view) == 1).all()
                 assert (kernels.power(view, x[-1:]) == 1).all()
                 assert np.allclose(kernels.softmax(view) * len(view), 1)
+        z = x.view(x.dtype.char.upper())
+        for view in z[:n], z[-n:], z[:n][::-1], z[-n:][::-1]:
+            assert (kernels.exp(view) == 1).all() and not kernels.absolute(view).any()
 
 
 @each_dtype
@@ -143,6 +152,9 @@ def test_each_call_declares_its_target_and_branch(target):
     assert declared(lambda: kernels.exp(out, out=out)).branch == "in place"
     assert declared(lambda: kernels.power.reduce(x)).branch == "sequential"
     assert declared(lambda: kernels.softmax(x.reshape(10, 10), axis=0)).branch == "strided"
+    z = x + 1j
+    loop = declared(lambda: kernels.absolute(z))
+    assert (loop.symbol, loop.branch) == ("absolute_complex128", "contiguous")
 
 
 @pytest.mark.parametrize("step", [1, -1, 2])

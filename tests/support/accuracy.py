@@ -16,6 +16,10 @@ ELEMENTWISE = [
     for name in kernels.__all__
     if isinstance(ufunc := getattr(kernels, name), np.ufunc) and ufunc.signature is None
 ]
+REAL = [name for name in ELEMENTWISE if name != "absolute"]
+COMPLEX = ["exp", "absolute"]
+CASES = [(name, dtype) for name in REAL for dtype in ("float32", "float64")]
+CASES += [(name, dtype) for name in COMPLEX for dtype in ("complex64", "complex128")]
 CHUNK = 1 << 15
 
 
@@ -33,19 +37,34 @@ def expit(x: Floats) -> Floats:
 
 
 def reference(name: str, arguments: Arguments) -> Floats:
-    wide = np.float64 if arguments[0].dtype == np.float32 else np.longdouble
+    wide = {"f": "d", "d": "g", "F": "D", "D": "G"}[arguments[0].dtype.char]
     function = {"erf": erf, "expit": expit}.get(name) or getattr(np, name)
     return function(*(x.astype(wide) for x in arguments))
 
 
-def ulp_errors(result: Floats, exact: Floats) -> Floats:
-    """In units of the exact value's last place. A wrong NaN, infinity or sign is infinite."""
+def parts(x: Floats) -> Floats:
+    """Of complex numbers, the real and imaginary parts in turn."""
+    return x.view(x.real.dtype)
+
+
+def error_scale(name: str, arguments: Arguments, exact: Floats) -> Floats:
+    """The value in whose last place the bound is stated."""
+    if name == "logaddexp":  # the term that is added to the maximum may be larger than the sum
+        x, y = (each.astype(exact.dtype) for each in arguments)
+        return np.fmax(abs(exact), np.log1p(np.exp(-abs(x - y))))
+    return exact
+
+
+def ulp_errors(result: Floats, exact: Floats, scale: Floats | None = None) -> Floats:
+    """In last places of `scale`, or else of `exact`. A wrong NaN, infinity or sign is infinite."""
+    scale = exact if scale is None else scale
     info = np.finfo(result.dtype)
     rounded = exact.astype(result.dtype)
-    power = np.frexp(np.maximum(abs(exact), info.smallest_normal))[1]
+    power = np.frexp(np.maximum(abs(scale), info.smallest_normal))[1]
     errors = np.ldexp(abs(result - exact), info.nmant + 1 - power).astype(np.float64)
     errors[np.isinf(result) & (result == rounded)] = 0
-    errors[np.isnan(errors) | (np.signbit(result) != np.signbit(exact))] = np.inf
+    wrong_sign = (np.signbit(result) != np.signbit(exact)) & (abs(scale) == abs(exact))
+    errors[np.isnan(errors) | wrong_sign] = np.inf
     errors[np.isnan(result) & np.isnan(exact)] = 0
     return errors
 
@@ -57,20 +76,22 @@ def worst_errors(
     worst: dict[str, tuple[float, tuple[float, ...]]] = dict.fromkeys(targets, (0.5, ()))
     with np.errstate(all="ignore"):
         for arguments in batches:
-            exact = oracle(name, arguments)
-            rounded = exact.astype(arguments[0].dtype)
+            exact = parts(oracle(name, arguments))
+            scale = error_scale(name, arguments, exact)
+            rounded = exact.astype(arguments[0].real.dtype)
             word, is_nan = f"u{rounded.itemsize}", np.isnan(rounded)
             has_nan = is_nan.any()
             for target in targets:
                 with kernels.use_target(target):
-                    result = getattr(kernels, name)(*arguments)
+                    result = parts(getattr(kernels, name)(*arguments))
                 differs = result.view(word) != rounded.view(word)
                 if has_nan:
                     differs &= ~(is_nan & np.isnan(result))
                 (wrong,) = np.nonzero(differs)
                 if wrong.size:
-                    errors = ulp_errors(result[wrong], exact[wrong])
-                    where = tuple(float(x[wrong[errors.argmax()]]) for x in arguments)
+                    errors = ulp_errors(result[wrong], exact[wrong], scale[wrong])
+                    place = wrong[errors.argmax()] * len(arguments[0]) // len(result)
+                    where = tuple(float(p) for x in arguments for p in parts(x[place : place + 1]))
                     worst[target] = max(worst[target], (float(errors.max()), where))
     return worst
 
@@ -126,7 +147,25 @@ def random_values(rng: np.random.Generator, dtype: DTypeLike, n: int) -> Floats:
     return np.concatenate([anything, signed.astype(dtype)])
 
 
+def joined(real: Floats, imaginary: Floats) -> Floats:
+    return np.stack([real, imaginary], axis=-1).view(real.dtype.char.upper()).ravel()
+
+
+def sampled_complex(name: str, dtype: DTypeLike, points: int) -> Iterator[Arguments]:
+    real = np.finfo(dtype).dtype
+    for x, y in sampled("hypot", real, points):
+        yield (joined(x, y),)
+    if name == "exp":  # hard angles, at sizes for which even a tiny sine may be in range
+        (y,) = hard_cases("sin", real)
+        for reach in (0, 0.5, 2.2):
+            x = np.random.default_rng(0).uniform(-reach, reach, y.size) * np.log(np.finfo(real).max)
+            yield (joined(x.astype(real), y),)
+
+
 def sampled(name: str, dtype: DTypeLike, points: int) -> Iterator[Arguments]:
+    if np.dtype(dtype).kind == "c":
+        yield from sampled_complex(name, dtype, points)
+        return
     rng = np.random.default_rng(0)
     yield hard_cases(name, dtype)
     for _ in range(0, points, CHUNK):
@@ -139,4 +178,10 @@ def sampled(name: str, dtype: DTypeLike, points: int) -> Iterator[Arguments]:
             spanning = rng.uniform(-1.1, 1.1, x.size) * np.log(np.finfo(dtype).max) / np.log(abs(x))
             y[::2] = spanning[::2]
             y = np.where((x < 0) & (rng.random(x.size) < 0.9), y.round(), y)
+        elif name == "hypot":  # half have sides of one size
+            y[::2] = (x * rng.uniform(0, 1.5, x.size))[::2]
+        elif name == "logaddexp":  # half are close, and a quarter are near the zero crossing
+            y[::2] = (x + rng.normal(0, 3, x.size))[::2]
+            y[1::4] = (np.log(-np.expm1(-abs(x))) + rng.normal(size=x.size) ** 9 / 99)[1::4]
+            x[1::4] = -abs(x[1::4])
         yield x, y

@@ -8,6 +8,7 @@
 #define MAX_FINITE ((real)0x1.fffffep+127)
 #define SMALL ((real)0x1p-80)
 #define LARGE ((real)0x1p+80)
+#define ROOT_OF_LARGE ((real)0x1p+40)
 #define LN2_HI ((real)0x1.62ep-1)
 #define LN2_LO ((real)0x1.0bfbe8p-15)
 #define INV_LN2 ((real)0x1.715476p+0)
@@ -34,6 +35,8 @@ static const real EXPM1_POLY[] __attribute__((aligned(64))) = {
 #define EXP2_LIMIT ((real)0x1.d8p+6)
 #define EXP_SATURATED ((real)0x1.b8p+6)
 #define EXP_HALF_WAY ((real)0x1p+6)
+#define COMPLEX_EXP_LIMIT ((real)0x1.9p+5)
+#define TINY_ANGLE ((real)0x1p-40)
 #define EXPM1_FLOOR ((real)-0x1.4p+4)
 static const real SINH_POLY[] __attribute__((aligned(64))) = {
     0x1.555556p-3, 0x1.1110e8p-7, 0x1.a01d7p-13, 0x1.7642cap-19};
@@ -168,6 +171,13 @@ static const real ATAN_TABLE[] __attribute__((aligned(64))) = {
     0x1.031f38p+0, 0x1.134328p+0};
 static const real ATAN_POLY[] __attribute__((aligned(64))) = {
     -0x1.5554bap-2, 0x1.971924p-3};
+#define HYPOT_SCALE ((real)0x1p+100)
+#define CBRT_SCALE ((real)0x1p+30)
+#define CBRT_OFFSET ((real)0x1.5288c5b4p+30)
+static const real CBRT_GUESS_POLY[] __attribute__((aligned(64))) = {
+    0x1.555414p-2, 0x1.c719fcp-3, 0x1.658754p-3, 0x1.2a3c52p-3};
+static const real CBRT_POLY[] __attribute__((aligned(64))) = {
+    0x1.555558p-1, 0x1.1c71fep-1, 0x1.f9a068p-2, 0x1.cf00e2p-2, 0x1.b902d8p-2, 0x1.c089a6p-2};
 #define ERF_SATURATED ((real)0x1.f8p+1)
 #define ERF_DENSITY ((real)0x1.ffd664p+2)
 #define ERF_COLUMNS 8

@@ -8,6 +8,7 @@
 #define MAX_FINITE ((real)0x1.fffffffffffffp+1023)
 #define SMALL ((real)0x1p-800)
 #define LARGE ((real)0x1p+800)
+#define ROOT_OF_LARGE ((real)0x1p+400)
 #define LN2_HI ((real)0x1.62e42fefcp-1)
 #define LN2_LO ((real)-0x1.c610ca86c3899p-37)
 #define INV_LN2 ((real)0x1.71547652b82fep+0)
@@ -55,6 +56,8 @@ static const real EXPM1_POLY[] __attribute__((aligned(64))) = {
 #define EXP2_LIMIT ((real)0x1.f9p+9)
 #define EXP_SATURATED ((real)0x1.7cp+9)
 #define EXP_HALF_WAY ((real)0x1p+9)
+#define COMPLEX_EXP_LIMIT ((real)0x1.c2p+8)
+#define TINY_ANGLE ((real)0x1p-300)
 #define EXPM1_FLOOR ((real)-0x1.4p+5)
 static const real SINH_POLY[] __attribute__((aligned(64))) = {
     0x1.5555555555556p-3, 0x1.111111111103dp-7, 0x1.a01a01a031fe9p-13, 0x1.71de3a3ff40b2p-19,
@@ -357,6 +360,13 @@ static const real ATAN_TABLE[] __attribute__((aligned(64))) = {
 static const real ATAN_POLY[] __attribute__((aligned(64))) = {
     -0x1.55555555554f1p-2, 0x1.999999990ad39p-3, -0x1.2492471bcfe9p-3, 0x1.c7160276e38dep-4,
     -0x1.6fc18ee7b69f6p-4};
+#define HYPOT_SCALE ((real)0x1p+700)
+#define CBRT_SCALE ((real)0x1p+200)
+#define CBRT_OFFSET ((real)0x1.54fbc36p+30)
+static const real CBRT_GUESS_POLY[] __attribute__((aligned(64))) = {
+    0x1.5554137079929p-2, 0x1.c719fbee607acp-3, 0x1.6587cd56d73bfp-3, 0x1.2a3c5bc75ddb8p-3};
+static const real CBRT_POLY[] __attribute__((aligned(64))) = {
+    0x1.555555555553ep-1, 0x1.1c71c7168c4c9p-1, 0x1.f9b7c1e43d23cp-2};
 #define ERF_SATURATED ((real)0x1.7cp+2)
 #define ERF_DENSITY ((real)0x1.562d7cb66139ep+3)
 #define ERF_COLUMNS 12

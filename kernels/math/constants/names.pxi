@@ -9,6 +9,7 @@ cdef extern from * nogil:
     const real MAX_FINITE
     const real SMALL
     const real LARGE
+    const real ROOT_OF_LARGE
     const real LN2_HI
     const real LN2_LO
     const real INV_LN2
@@ -20,6 +21,8 @@ cdef extern from * nogil:
     const real EXP2_LIMIT
     const real EXP_SATURATED
     const real EXP_HALF_WAY
+    const real COMPLEX_EXP_LIMIT
+    const real TINY_ANGLE
     const real EXPM1_FLOOR
     const real *SINH_POLY
     const real *COSH_POLY
@@ -56,6 +59,11 @@ cdef extern from * nogil:
     const real ATAN_LAST
     const real *ATAN_TABLE
     const real *ATAN_POLY
+    const real HYPOT_SCALE
+    const real CBRT_SCALE
+    const real CBRT_OFFSET
+    const real *CBRT_GUESS_POLY
+    const real *CBRT_POLY
     const real ERF_SATURATED
     const real ERF_DENSITY
     const int ERF_COLUMNS

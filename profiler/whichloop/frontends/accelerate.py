@@ -106,8 +106,9 @@ def _offer_maths(library: str, module: ModuleType) -> tuple[MathsLoop, ...]:
     for name in _runtime.function_names():
         ufunc = vars(module).get(name)
         if isinstance(ufunc, np.ufunc) and (library == "numpy") == hasattr(np, name):
-            _runtime.offer_maths(ufunc)
-            loops += [MathsLoop(f"{library}.{name}", dtype) for dtype in ("float32", "float64")]
+            loops += [
+                MathsLoop(f"{library}.{name}", dtype) for dtype in _runtime.offer_maths(ufunc)
+            ]
     return tuple(loops)
 
 

@@ -1,4 +1,4 @@
-"""SIMD math functions for float32 and float64, as real ufuncs. `__all__` names them."""
+"""SIMD math functions for floats and complex numbers, as real ufuncs. `__all__` names them."""
 
 from contextlib import suppress
 from typing import TYPE_CHECKING
