@@ -83,6 +83,30 @@ def causes(profile):
             "b = a / np.sqrt(8)\nfor _ in range(20):\n    b = np.sin(b)",
             "b = a.astype(float)\nfor _ in range(20):\n    b = np.sin(b)",
         ),
+        (
+            "repeated-work",
+            "a = r(200, 200)",
+            "np.linalg.svd(a)[0]\nb = a\nnp.linalg.svd(b)[2]",
+            "np.linalg.svd(a)[0]\nb = a + 1\nnp.linalg.svd(b)[2]",
+        ),
+        (
+            "repeated-work",
+            "a = r(100_000)",
+            "np.sin(a * 2), np.cos(a), np.sin(a * 2)",
+            "np.sin(a * 2), np.cos(a), np.sin(a * 3)",
+        ),
+        (
+            "growing-array",
+            "x = r(200_000)",
+            "a = x[:9]\nfor n in range(99):\n    a = np.append(a, x[:999])",
+            "a = x[:9]\nfor n in range(14):\n    a = np.append(a, a)",
+        ),
+        (
+            "promotion",
+            "import pandas as pd; a = pd.DataFrame(r(9000, 8).astype('f4'))",
+            "np.sin(np.tan(a * np.ones(8)))",
+            "np.sin(np.tan(a * np.ones(8, 'f4')))",
+        ),
         ("python-loop", "x = r(20_000)", "np.vectorize(abs)(x)", "np.abs(x)"),
     ],
 )

@@ -86,7 +86,7 @@ def test_every_format_version_still_loads(version, tmp_path):
         (lambda text: b'["whichloop-profile"]', "not a whichloop profile"),
         (lambda text: b"\x80\x04\x95pickle", "not a whichloop profile"),
         (lambda text: b"[" * 100_000 + text, "not valid JSON"),
-        (lambda text: text.replace(b'"version":2', b'"version":99'), "newer whichloop.*99"),
+        (lambda text: text.replace(b'"version":3', b'"version":99'), "newer whichloop.*99"),
         (lambda text: text.replace(b'"calls":1', b'"calls":"1"'), r"Expected `int`.*calls"),
         (lambda text: text.replace(b'"calls":1', b'"calls":0'), r">= 1.*calls"),
         (lambda text: text.replace(b'"flops":0.0', b'"flops":NaN'), r">= 0.*flops"),

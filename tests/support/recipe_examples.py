@@ -20,7 +20,7 @@ RECIPES = {
 _IMPORTS = {
     "pd": "import pandas as pd",
     "xr": "import xarray as xr",
-    "scipy": "import scipy.fft, scipy.integrate, scipy.linalg, scipy.ndimage, scipy.signal, "
+    "scipy": "import scipy.fft, scipy.integrate, scipy.interpolate, scipy.linalg, scipy.ndimage, scipy.signal, "
     "scipy.sparse.linalg, scipy.spatial, scipy.stats",
     "sparse": "from scipy import sparse",
     "spsolve": "from scipy.sparse.linalg import spsolve",
@@ -29,6 +29,7 @@ _IMPORTS = {
     "restoration": "import skimage; from skimage import restoration",
     "concurrent": "import concurrent.futures",
     **{name: f"import {name}" for name in ("math", "numba", "numexpr", "threadpoolctl")},
+    **{name: f"import {name}" for name in ("collections", "heapq", "io")},
 }
 _FRAME = "frame = pd.DataFrame({{'x': r({0}), 'y': r({0}), 'key': ints({1}, {0})}})".format
 _SYSTEM = (
@@ -36,6 +37,7 @@ _SYSTEM = (
 )
 _LAPLACIAN = "sparse.diags([-1.0, -1, 4.5, -1, -1], [-m, -1, 0, 1, m], (m * m, m * m), 'csc')"
 _FIELD = "field = xr.DataArray(r(30, 6 * size, 40), dims=('time', 'x', 'y'))"
+_COVARIANCE = "mean = r(15 * size); covariance = np.cov(r(len(mean), 900))"
 _CHAIN = "a, b = r(2, 200_000 * size)"
 
 EXAMPLES = {
@@ -125,6 +127,30 @@ EXAMPLES = {
     "numbers": "a = r(50_000 * size).astype(object)",
     "codes": "a = ints(999, 10_000 * size).astype(str).astype(object)",
     "array_once": "values, rows = r(5000).tolist(), r(30 * size, 5000)",
+    "kept": "a = r(100_000 * size) * 1j",
+    "samples_of_one_covariance": f"{_COVARIANCE}; count = 20",
+    "densities_of_one_covariance": f"{_COVARIANCE}; points = r(20, len(mean))",
+    "draws_by_one_table": "p = r(5000 * size); p /= p.sum(); count = 200",
+    "triangulated_again": "points, fields, wanted = r(300 * size, 2), r(9, 300 * size), r(50, 2) / 2 + 0.25",
+    "converted_for_each_product": "matrix = sparse.random(300 * size, 300, 0.05, 'lil', rng=0); vectors = r(40, 300)",
+    "converted_list": "source = list(r(100 * size, 20))",
+    "reallocated_array": "source = r(2000 * size).tolist()",
+    "summed_sparse_terms": "shape = 2000, 2000; terms = [sparse.random(*shape, 1e-4, 'csr', rng=rng) for _ in range(30 * size)]",
+    "few_of_a_sorted_list": "items, k = r(50_000 * size).tolist(), 10",
+    "few_eigenvectors": "a = r(80 * size, 80 * size); a += a.T; k = 3",
+    "few_singular_vectors": "a, k = r(90 * size, 9) @ r(9, 70 * size) + r(90 * size, 70 * size), 3",
+    "made_dense": f"m = 4 * size; matrix = {_LAPLACIAN}; b = r(m * m)",
+    "sliced_across": "matrix = sparse.random(5000 * size, 500, 0.02, 'csr', rng=0); columns = range(99)",
+    "product_for_each_lag": "a, count = r(5000 * size), 500 * size",
+    "close_among_all_pairs": "a, b = r(2, 400 * size, 3); radius = 0.05",
+    "distance_matrix": "a, b = r(2, 100 * size, 3)",
+    "distances_for_each_point": "a, points = r(500 * size, 20), r(300, 20)",
+    "search_for_each_item": "items, known = ints(9999, 2, 400 * size).tolist()",
+    "series_for_each_value": "series = pd.Series(r(200 * size, 3).tolist())",
+    "parsed_by_line": "text = '\\n'.join(f'{i}, {i / 4}, a' for i in range(5000 * size))",
+    "reduction_of_each_group": "field = xr.DataArray(r(300 * size, 4), {'key': ('t', ints(60 * size, 300 * size))}, ('t', 'x'))",
+    "counted_in_python": "a = ints(99, 60_000 * size)",
+    "filled_by_items": "a = r(50_000 * size)",
     **dict.fromkeys(("numba", "numexpr", "blocking", "threads"), _CHAIN),
 }
 
@@ -136,7 +162,13 @@ def count_up(n):
 def names_for(name, size, missing=None):
     """`missing` is called with the name of a package that is not installed."""
     rng, recipe = np.random.default_rng(0), RECIPES[name][1]
-    names = {"np": np, "size": size, "pool": ThreadPoolExecutor(2), "count_up": count_up}
+    names = {
+        "np": np,
+        "rng": rng,
+        "size": size,
+        "pool": ThreadPoolExecutor(2),
+        "count_up": count_up,
+    }
     names |= {"r": lambda *shape: rng.random(shape), "ints": lambda n, *s: rng.integers(0, n, s)}
     text = EXAMPLES[name] + recipe.before + recipe.after
     for word, statement in _IMPORTS.items():

@@ -10,8 +10,8 @@ from whichloop.model.numbers import Count
 from whichloop.model.places import Site
 
 # "few": a short slice or one item. "product": a factor of a matrix product. "extreme": the least or
-# largest along an axis, or its place.
-Use = Literal["few", "product", "diagonal", "extreme", "other"]
+# largest along an axis, or its place. "below": it is only compared with an upper limit.
+Use = Literal["few", "product", "diagonal", "extreme", "below", "other"]
 Span = tuple[str | None, int | None, int | None, int | None, int | None]
 
 
@@ -20,12 +20,13 @@ class Context(Struct, frozen=True, omit_defaults=True):
     # The first and last lines of the loops or comprehensions around it in its function, innermost
     # first.
     loops: tuple[tuple[Count, Count], ...] = ()
-    # Whether the innermost loop, or else the function, assigns none of the expression's names; and
-    # the same of a call's first argument.
-    steady: bool = False
-    steady_first: bool = False
-    varies: bool = False  # whether that loop's turns differ, as those of a benchmark do not
-    uses: tuple[Use, ...] = ()  # of its value, in its statement or through a variable
+    # The next three are of whatever repeats it: the nearest loop, in its function or a caller, or
+    # else a solver that calls its function.
+    steady: bool = False  # whether it has the same value in each turn
+    steady_arguments: tuple[str, ...] = ()  # those of a call that do: "0", "1" or a keyword
+    varies: bool = False  # whether the turns differ, as those of a benchmark do not
+    uses: tuple[Use, ...] = ()  # of its value, followed through variables, calls and returns
+    same_as: Count | None = None  # an earlier line that has worked out the same value
 
 
 def span_of(site: Site) -> Span:

@@ -56,7 +56,15 @@ def _machine_rates(old: Document) -> Document:
     return rates | _renamed(old, _MACHINE_RATES)
 
 
-_STEPS: list[Callable[[Document], None]] = [_from_version_1]
+def _from_version_2(document: Document) -> None:
+    """Outside a loop, `steady` only meant that the function assigned none of the names."""
+    for context in document.get("contexts", []):
+        in_loop = bool(context.get("loops"))
+        context["steady"] = in_loop and context.get("steady", False)
+        context["steady_arguments"] = ["0"] if context.pop("steady_first", 0) and in_loop else []
+
+
+_STEPS: list[Callable[[Document], None]] = [_from_version_1, _from_version_2]
 VERSION = len(_STEPS) + 1
 
 

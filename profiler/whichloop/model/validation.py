@@ -20,6 +20,8 @@ def check(data: Recorded) -> None:
     for operand in (each for loop in data.loops for each in loop.operands):
         if len(operand.shape) != len(operand.strides) or math.prod(operand.shape) > MAX_INTEGER:
             raise ValueError("loops.operands has a shape and strides that no array could have")
+    if not all(loop.calls for loop in data.loops):
+        raise ValueError("loops.calls is missing")
     for name in TOTALS:
         total = sum(filter(None, map(attrgetter(name), data.loops)))
         if isinstance(total, int):

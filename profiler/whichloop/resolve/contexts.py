@@ -3,43 +3,74 @@
 from __future__ import annotations
 
 import ast
+import re
 import warnings
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from whichloop.model.contexts import Context, span_of
 from whichloop.model.data import Recorded
-from whichloop.model.places import Site
+from whichloop.model.places import Site, Stack
 from whichloop.model.worth import least_saving_ms
 from whichloop.resolve.source_files import versions_of
-from whichloop.resolve.uses import Syntax, path_of
+from whichloop.resolve.syntax.steadiness import Caller, Steadiness, follows_same
+from whichloop.resolve.syntax.tree import Function, Spot, Syntax, last_name
+from whichloop.resolve.syntax.uses import uses_of
 
-_COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
-_LOOPS = ast.For, ast.AsyncFor, ast.While, *_COMPREHENSIONS
-_MODULES = ("np",), ("numpy",), ("pd",), ("scipy",)
 _LEAST_PART = 0.1  # of the least saving that is shown
+_MOST_CALLERS = 6
+_MOST_ROUTES = 3
+_MOSTLY = 0.7
+# What calls the function that it is handed again and again.
+_REPEATING = (
+    r"scipy\.(optimize|integrate)\.|emcee\.|lmfit\.|.*\b(apply\w*|map|vectorize|transform)\b"
+)
 
-Paths = frozenset[tuple[str, ...]]
+# The user's places that led to one, nearest first, each with the library function that it called.
+Route = tuple[tuple[Site, str], ...]
 
 
 def contexts_of(data: Recorded) -> list[Context]:
-    times: dict[Site, float] = defaultdict(float)
+    routes: dict[Site, Counter[Route]] = defaultdict(Counter)
+    stacks = {id(each.stack): each.stack for each in data.samples}
+    times: dict[int, float] = defaultdict(float)
     for sample in data.samples:
-        for frame in sample.stack:
-            if frame.owner == "user" and frame.site.source:
-                times[frame.site] += sample.ms
+        times[id(sample.stack)] += sample.ms
+    for key, stack in stacks.items():
+        for site, route in dict(_routes(stack)).items():
+            routes[site][route] += times[key]  # type: ignore[assignment]
     least_ms = _LEAST_PART * least_saving_ms(data)
     by_file: dict[str, list[Site]] = defaultdict(list)
-    for site, ms in times.items():
-        if ms >= least_ms and site.file:
+    for site, its in routes.items():
+        if its.total() >= least_ms and site.file and site.source:
             by_file[site.file].append(site)
-    return [
-        _context(syntax, site)
+    spots = {
+        site: syntax.find(site)
         for file, sites in by_file.items()
         if (syntax := _syntax_of(file, sites))
         for site in sites
-    ]
+    }
+    alike: dict[object, list[Spot]] = defaultdict(list)
+    contexts = []
+    for site in sorted(spots, key=lambda each: (each.line or 0, each.column or 0)):
+        spot, earlier = spots[site], alike[site.file, site.expression]
+        is_value = isinstance(spot.node, ast.Call | ast.BinOp)
+        same = next((e for e in earlier[-3:] if is_value and follows_same(spot, e)), None)
+        contexts.append(_context(site, spots, routes[site], same))
+        earlier.append(spot)
+    return contexts
+
+
+def _routes(stack: Stack) -> Iterator[tuple[Site, Route]]:
+    route: Route = ()
+    for i, frame in enumerate(stack):
+        if frame.owner == "user":
+            if frame.name.endswith(("comp>", "<genexpr>")):  # It is part of its caller's text.
+                route = route[1:]
+            yield frame.site, route
+            called = stack[i + 1].name if stack[i + 1 :] and stack[i + 1].owner != "user" else ""
+            route = ((frame.site, called), *route[: _MOST_CALLERS - 1])
 
 
 def _syntax_of(file: str, sites: list[Site]) -> Syntax | None:
@@ -59,78 +90,50 @@ def _parsed(text: str) -> Syntax | None:
         return None
 
 
-def _context(syntax: Syntax, site: Site) -> Context:
-    path = syntax.path_to(site)
-    scope = max(i for i, node in enumerate(path) if syntax.is_scope(node))
-    loops = [node for node in reversed(path[scope:]) if isinstance(node, _LOOPS)]
-    node, around = path[-1], loops[0] if loops else path[scope]
-    changed = _changed_in(around)
-    # What a loop goes through is worked out before its first turn.
-    is_inside = _first_iterable(around) not in path
-    arguments = node.args if isinstance(node, ast.Call) else []
+def _callers(spot: Spot, route: Route, spots: dict[Site, Spot]) -> Iterator[Caller]:
+    """As far as it is known how each passes its arguments."""
+    for site, called in route:
+        if site not in spots or not isinstance(spot.scope, Function):
+            return
+        caller, name = spots[site], getattr(spot.scope, "name", None)
+        node = getattr(caller.node, "func", caller.node)
+        if called or (caller.syntax.is_imported(node) and last_name(node) != name):
+            if re.match(_REPEATING, called or ast.unparse(caller.node)):
+                yield Caller(caller, is_direct=False)
+            return
+        if not isinstance(caller.node, ast.Call | ast.Attribute):  # It resumed a generator, say.
+            return
+        yield Caller(spot := caller, is_direct=True)
+
+
+def _context(
+    site: Site, spots: dict[Site, Spot], routes: Counter[Route], same: Spot | None
+) -> Context:
+    spot = spots[site]
+    arguments = _arguments(spot.node)
+    steady: Counter[str] = Counter()
+    uses = set()
+    for route, ms in routes.most_common(_MOST_ROUTES):
+        callers = list(_callers(spot, route, spots))
+        uses |= uses_of(spot, [each.spot for each in callers if each.is_direct])
+        steadiness = Steadiness(spot, callers)
+        facts = {name: steadiness.holds(node) for name, node in arguments.items()}
+        facts |= {"(all)": steadiness.holds(spot.node), "(varies)": steadiness.varies}
+        steady.update({name: ms for name, holds in facts.items() if holds})
+    holding = {name for name, ms in steady.items() if ms >= _MOSTLY * routes.total()}
     return Context(
         span_of(site),
-        tuple((each.lineno, each.end_lineno or each.lineno) for each in loops),
-        steady=is_inside and isinstance(node, ast.expr) and not _meet(changed, _read_in(node)),
-        steady_first=is_inside and bool(arguments) and not _meet(changed, _read_in(arguments[0])),
-        varies=bool(loops) and _varies(around),
-        uses=tuple(sorted(syntax.uses_of(node, path[scope]))),
+        tuple((each.lineno, each.end_lineno or each.lineno) for each in spot.loops_around),  # type: ignore[attr-defined]
+        steady="(all)" in holding,
+        steady_arguments=tuple(name for name in arguments if name in holding),
+        varies="(varies)" in holding,
+        uses=tuple(sorted(uses)),
+        same_as=same.node.lineno if same else None,  # type: ignore[attr-defined]
     )
 
 
-def _first_iterable(loop: ast.AST) -> ast.AST | None:
-    if isinstance(loop, _COMPREHENSIONS):
-        return loop.generators[0].iter
-    return loop.iter if isinstance(loop, ast.For) else None
-
-
-def _meet(changed: Paths, read: Paths) -> bool:
-    """Whether one is a part of the other, as `self.a` is of `self`."""
-    return any(a[: len(b)] == b[: len(a)] for a in changed for b in read)
-
-
-@lru_cache(maxsize=256)
-def _read_in(block: ast.AST) -> Paths:
-    nodes = list(ast.walk(block))
-    partial = {each.value for each in nodes if isinstance(each, ast.Attribute)}
-    methods = {each.func for each in nodes if isinstance(each, ast.Call)}
-    return frozenset(
-        path[:-1] if each in methods and path[1:] else path  # A method may read all of its object.
-        for each in nodes
-        if isinstance(getattr(each, "ctx", None), ast.Load) and each not in partial
-        if (path := path_of(each))
-    )
-
-
-@lru_cache(maxsize=256)
-def _changed_in(block: ast.AST) -> Paths:
-    return frozenset(filter(None, map(path_of, _targets(block))))
-
-
-def _targets(block: ast.AST) -> Iterator[ast.AST]:
-    for node in ast.walk(block):
-        if isinstance(getattr(node, "ctx", None), ast.Store | ast.Del):
-            yield node
-        elif isinstance(node, ast.keyword) and node.arg == "out":
-            yield node.value
-        elif isinstance(node, ast.Expr) and isinstance(call := node.value, ast.Call):
-            # A call whose result is dropped is made for what it changes: its object or its first
-            # argument, as in a.sort() and np.fill_diagonal(a, 0).
-            if isinstance(call.func, ast.Attribute) and path_of(call.func)[:1] not in _MODULES:
-                yield call.func.value
-            else:
-                yield from call.args[:1]
-
-
-def _varies(loop: ast.AST) -> bool:
-    if isinstance(loop, ast.While):
-        return True
-    heads = loop.generators if isinstance(loop, _COMPREHENSIONS) else [loop]
-    targets = frozenset(name for head in heads for name in _changed_in(head.target))  # type: ignore[attr-defined]
-    return _meet(targets, _read_in(loop)) or any(map(_carries_state, ast.walk(loop)))
-
-
-def _carries_state(node: ast.AST) -> bool:
-    if isinstance(node, ast.Assign):
-        return any(_meet(_changed_in(target), _read_in(node.value)) for target in node.targets)
-    return isinstance(node, ast.AugAssign)
+def _arguments(node: ast.AST) -> dict[str, ast.expr]:
+    if not isinstance(node, ast.Call):
+        return {}
+    found = {str(i): each for i, each in enumerate(node.args)}
+    return found | {each.arg: each.value for each in node.keywords if each.arg}

@@ -14,12 +14,15 @@ from whichloop.model.data import Loop
 MANY_STEPS = 8
 _STEADY_SHARE = 0.8  # of the steps go one way. The others start the next array.
 _FEWEST_SIZES = 4
+_MOST_ROWS = 100
 
 
 class Growth(NamedTuple):
     grows: bool  # or else shrinks
     calls: int
     largest: int
+    copies: float  # all elements that were moved, over the most in one call
+    rows: list[Loop]
 
 
 def growth_of(place: Place, run: Run) -> Growth | None:
@@ -31,7 +34,10 @@ def growth_of(place: Place, run: Run) -> Growth | None:
     for rows in sorted(by_op.values(), key=lambda rows: -sum(row.elements for row in rows))[:6]:
         calls = sum(row.calls for row in rows)
         if calls >= MANY_STEPS and (grows := _direction(rows, run)) is not None:
-            return Growth(grows, place.calls or calls, max(map(largest, rows)))
+            # A row's typical call is not its last.
+            most = max(*map(largest, rows), int(run.links.sizes(rows).max(initial=0)))
+            copies = sum(row.elements for row in rows) / max(most, 1)
+            return Growth(grows, place.calls or calls, most, copies, rows)
     return None
 
 
@@ -53,5 +59,16 @@ def _direction(rows: list[Loop], run: Run) -> bool | None:
     fed_back = sum(
         link.times for row in rows for link in run.links.writers(row) if id(link.writer) in own
     )
-    is_fed_back = rows[0].about.joins and 2 * fed_back > len(sizes) and np.ptp(sizes) > 0
-    return True if is_fed_back else None
+    return (rows[0].about.joins and 2 * fed_back > len(sizes) and bool(np.ptp(sizes))) or None
+
+
+def is_fed_back(rows: list[Loop], run: Run) -> bool:
+    """Whether their results lead to their later inputs, as far as the ring shows."""
+    own, reached = set(map(id, rows)), list(rows)
+    for row in reached:
+        for link in run.links.readers(row):
+            if id(link.reader) in own:
+                return True
+            if len(reached) < _MOST_ROWS and all(link.reader is not each for each in reached):
+                reached.append(link.reader)
+    return len(run.links.sizes(rows)) < MANY_STEPS

@@ -75,6 +75,8 @@ class UserLoop:
     @property
     def is_mostly_calls(self) -> bool:
         """Whether it is a loop of NumPy's calls, and not one of statements on single numbers."""
+        if any(".__array_" in (each.part.function or "") for each in self.shares):
+            return False  # A wrapper class stands between the loop and NumPy.
         on_arrays = {row.site for row in self.rows if largest(row) > 1}
         if on_arrays:
             calls = (each for each in self.shares if each.part.site in on_arrays)

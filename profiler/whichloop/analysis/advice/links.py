@@ -66,7 +66,7 @@ class Links:
         inputs = defaultdict(list)
         for steps in self.threads:
             written: dict[int, int] = {}
-            for order, (number, writes, reads, _) in enumerate(steps):
+            for order, (number, writes, reads, *_) in enumerate(steps):
                 for position, block in enumerate(reads):
                     if block:
                         state = block, written.get(block, -1)
@@ -80,7 +80,7 @@ class Links:
         first = [self._numbers[id(row)][0] for row in self.row_of]
         for steps in self.threads:
             writer: dict[int, int] = {}
-            for number, writes, reads, _ in steps:
+            for number, writes, reads, *_ in steps:
                 for position, block in enumerate(reads):
                     if block and block in writer:
                         counts[writer[block], first[number], position] += 1

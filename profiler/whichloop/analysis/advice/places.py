@@ -14,6 +14,7 @@ from whichloop.model.data import Loop
 from whichloop.model.places import Site, Stack
 from whichloop.model.shapes import size_of
 
+FEWEST_CALLS = 3
 _FIRST_OPS = 5
 
 
@@ -67,6 +68,11 @@ class Place:
         return max(times, key=times.__getitem__, default="")
 
     @property
+    def name(self) -> str:
+        """For the heading of advice."""
+        return self.function.removeprefix("numpy.") or "Python"
+
+    @property
     def text(self) -> str:
         """Its source, or else that of its line."""
         return " ".join((self.site.expression or self.site.source or "").split())
@@ -85,12 +91,26 @@ class Place:
     @cached_property
     def calls(self) -> int:
         """How often it ran, going by the ops with which each call starts; 0 if it ran none."""
+        return self._first_counts[(len(self._first_counts) - 1) // 2]
+
+    @cached_property
+    def _first_counts(self) -> list[int]:
         counts: Counter[object] = Counter()
         for row in self.rows:
             if row.site == self.site:
                 counts[row.library_site, row.op] += row.calls
-        first = sorted(list(counts.values())[:_FIRST_OPS] or [0])
-        return first[(len(first) - 1) // 2]
+        return sorted(list(counts.values())[:_FIRST_OPS] or [0])
+
+    @property
+    def is_repeated(self) -> bool:
+        """By a loop whose turns differ, as those of a benchmark do not, or by a solver."""
+        if self.context.loops:
+            return self.context.varies and not 0 < self.calls < FEWEST_CALLS
+        return self.context.varies and self._first_counts[0] >= FEWEST_CALLS
+
+    def keeps(self, *arguments: str) -> bool:
+        """Whether it is repeated with the same value for this argument, by position or keyword."""
+        return self.is_repeated and not {*arguments}.isdisjoint(self.context.steady_arguments)
 
     def inside(self, pattern: str) -> float:
         """The share of its time in or beneath functions or compiled symbols that match."""
@@ -113,11 +133,16 @@ class Place:
 
 
 def _called(share: Share, frames: Stack) -> str | None:
-    if not frames:
-        if isinstance(share.part, Loop):
-            return f"numpy.{share.part.op}"
+    part = share.part
+    # A generator's methods are compiled, and call functions in Python themselves.
+    is_drawn = (
+        isinstance(part, Loop) and part.about.draws and all(f.owner == "numpy" for f in frames)
+    )
+    if not frames or is_drawn:
+        if isinstance(part, Loop):
+            return f"numpy.{part.op}"
         # A sample's call is the outermost, which is this one only if no library is further out.
-        return share.part.call if all(each.owner == "user" for each in share.stack) else None
+        return part.call if all(each.owner == "user" for each in share.stack) else None
     for frame in frames:
         if frame.owner == "user":
             break

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator
+from itertools import chain
 from operator import attrgetter
 
 from whichloop.analysis.advice.arbiter import granted
@@ -32,23 +33,27 @@ def advise(data: Recorded) -> list[Advice]:
         line = None if each.everywhere else (each.site.file, each.site.line)
         by_line.setdefault((cause, each.remedy, line), []).append(each)
     weighed = [
-        (_total(cause, findings), ms)
+        (_total(cause, findings), ms, {*chain.from_iterable(map(_lines, findings))})
         for (cause, *_), findings in by_line.items()
         if (ms := sum(each.saving_ms for each in findings)) > run.least_ms
     ]
 
     def rank(i: int) -> tuple[bool, bool, float]:
-        """They stand by cause, and each comes before the likely symptoms on its line."""
-        item, ms = weighed[i]
+        """They stand by cause, and each comes before the likely symptoms on its lines."""
+        item, ms, lines = weighed[i]
         symptoms = (
             its
-            for other, its in weighed[i:]
-            if (other.file, other.line) == (item.file, item.line) and its <= _NEAR * ms
+            for other, its, _ in weighed[i:]
+            if (other.file, other.line) in lines and its <= _NEAR * ms
         )
         is_minor = not item.fix and ms < _MOST_OF_WORK * run.work_ms
         return item.about_machine, is_minor, -max(symptoms)
 
     return [weighed[i][0] for i in sorted(range(len(weighed)), key=rank)]
+
+
+def _lines(finding: Finding) -> list[tuple[str | None, int | None]]:
+    return [(each.file, each.line) for each in (finding.site, *(p for p, _ in finding.savings))]
 
 
 def _claims(run: Run) -> Iterator[tuple[str, Finding]]:

@@ -48,8 +48,7 @@ class Recipe:
                 continue
             if re.fullmatch(self.calls, place.function) and (match := self.recognise(place, run)):
                 why, shares, left = match if isinstance(match, Match) else Match(match)
-                name = place.function.removeprefix("numpy.") or "Python"
-                yield self.finding(place.site, name, why, shares or place.shares, left)
+                yield self.finding(place.site, place.name, why, shares or place.shares, left)
 
     def _may_match(self, function: str) -> bool:
         return function.partition(".")[0] in self.calls or not self.calls[:1].isalpha()

@@ -9,14 +9,14 @@ from functools import cached_property
 import numpy as np
 
 from whichloop.analysis.advice.links import Links
-from whichloop.analysis.advice.places import Place, Share, ms_of, own_ms
+from whichloop.analysis.advice.places import FEWEST_CALLS, Place, Share, ms_of, own_ms
+from whichloop.analysis.advice.repeats import Repeats
 from whichloop.model.contexts import Context, span_of
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import joined
 from whichloop.model.places import Frame, Site
 from whichloop.model.worth import least_saving_ms
 
-_FEWEST_CALLS = 3
 _LEAST_PART = 0.1  # of the least saving, for a place to be looked at: its fix may reach further
 
 
@@ -41,6 +41,10 @@ class Run:
     @cached_property
     def links(self) -> Links:
         return Links(self.data, self.row_of)
+
+    @cached_property
+    def repeats(self) -> Repeats:
+        return Repeats(self.links, self.context_of)
 
     @cached_property
     def places(self) -> dict[Site, Place]:
@@ -100,7 +104,7 @@ def _with_likely_waits(data: Recorded) -> list[Loop]:
     numbers, loops = data.events["loop"], list(data.loops)
     quickest = np.full(len(loops), np.inf)
     np.minimum.at(quickest, numbers, data.events["self_ns"] / 1e6)
-    quickest[np.bincount(numbers, minlength=len(loops)) < _FEWEST_CALLS] = 0
+    quickest[np.bincount(numbers, minlength=len(loops)) < FEWEST_CALLS] = 0
     for i, loop in enumerate(loops):
         if loop.descheduled_ms:
             replay_ms = loop.rates.replay_ns / 1e6 / (loop.blas_threads or 1)

@@ -39,7 +39,7 @@ def dependencies(steps: Sequence[Step], costs: Costs) -> tuple[list[Node], list[
     nodes: list[Node] = []
     ends: list[int] = []
     after_unknown = False
-    for i, (row, written, reads, part) in enumerate(steps):
+    for i, (row, written, reads, part, _) in enumerate(steps):
         unseen = rows[row]
         reads = [block for block in reads[unseen.stores_part :] if block]
         writes = [block for block in (written, _GENERATOR * unseen.draws) if block]

@@ -3,27 +3,35 @@
 from __future__ import annotations
 
 from whichloop.analysis.advice.cause import Cause
-from whichloop.analysis.advice.growth import MANY_STEPS, growth_of
-from whichloop.analysis.advice.places import Place
+from whichloop.analysis.advice.growth import MANY_STEPS, growth_of, is_fed_back
+from whichloop.analysis.advice.places import Place, is_direct
 from whichloop.analysis.advice.recipes import Match, recipe, recipes_in
 from whichloop.analysis.advice.run import Run
+from whichloop.model.shapes import inputs_of
+
+_FEWEST_COPIES = 3  # Doubling an array whenever it is full makes two.
 
 
 def _copied_whole(place: Place, run: Run, what: str) -> Match | None:
-    if not (growth := growth_of(place, run)) or not growth.grows:
+    if not (growth := growth_of(place, run)) or not growth.grows or growth.copies < _FEWEST_COPIES:
+        return None
+    # Pieces of rising size may have nothing to do with each other.
+    main = growth.rows[-1]
+    is_list = run.links.unchanged(main, 0) > 0.5 or not inputs_of(main)
+    if is_direct(main) and not is_list and not is_fed_back(growth.rows, run):
         return None
     why = (
         f"Each of {growth.calls:,} calls copies the whole {what}, which grows to "
         f"{growth.largest:,} elements, so the time rises with the square of its size."
     )
-    return Match(why, left=0.05 + 2 / growth.calls)
+    return Match(why, left=0.05 + 1 / growth.copies)
 
 
 @recipe(
     r"numpy\.(append|concatenate|[vhd]?stack|column_stack|row_stack|block|insert|resize|pad"
     r"|union1d|ma\.\w+|\w*(AxisConcatenator|[RC]Class)\.__getitem__)",
-    how="Gather the pieces in a list, and join them once after the loop; np.array(pieces) does "
-    "that for single values or rows.",
+    how="Gather the pieces in a list, and join them once after the loop, with np.vstack for rows "
+    "or np.column_stack for columns.",
     before="""
         result = np.empty(0)
         for piece in source:
@@ -33,13 +41,63 @@ def _copied_whole(place: Place, run: Run, what: str) -> Match | None:
         pieces = []
         for piece in source:
             pieces.append(piece)
-        result = np.concatenate(pieces)
+        result = np.concatenate(pieces) if np.ndim(pieces[0]) else np.array(pieces)
     """,
     left=0.05,
     assumes="the loop does not need the whole array at each step",
     exact=True,
 )
 def appended_array(place: Place, run: Run) -> Match | None:
+    return _copied_whole(place, run, "array")
+
+
+@recipe(
+    r"numpy\.(array|asarray)|pandas\.(DataFrame|Series)",
+    how="Convert the list once, after the loop. If each turn needs the array, fill one of the "
+    "final size and take a slice of it.",
+    before="""
+        pieces = []
+        for piece in source:
+            pieces.append(piece)
+            result = np.array(pieces)
+    """,
+    after="""
+        table = np.empty((len(source), *np.shape(source[0])))
+        for i, piece in enumerate(source):
+            table[i] = piece
+            result = table[: i + 1]
+    """,
+    left=0.05,
+    assumes="it is one list that grows",
+    exact=True,
+)
+def converted_list(place: Place, run: Run) -> Match | None:
+    return _copied_whole(place, run, "list") if place.context.varies else None
+
+
+@recipe(
+    r"numpy\.(setitem|copyto)",
+    how="Make the array once, in its final size, or double its size whenever it is full.",
+    before="""
+        result = np.empty(0)
+        for value in source:
+            larger = np.empty(len(result) + 1)
+            larger[:-1], larger[-1] = result, value
+            result = larger
+    """,
+    after="""
+        result = np.empty(len(source))
+        for i, value in enumerate(source):
+            result[i] = value
+    """,
+    left=0.05,
+    exact=True,
+)
+def reallocated_array(place: Place, run: Run) -> Match | None:
+    row = place.row()
+    makers = [x.writer for x in run.links.writers(row) if not x.position] if row else []
+    if not makers or any(map(inputs_of, makers)):  # as np.empty has none
+        return None
     return _copied_whole(place, run, "array")
 
 
@@ -66,7 +124,7 @@ def concatenated_frame(place: Place, run: Run) -> str | None:
 
 
 @recipe(
-    r"pandas\..*__setitem__",
+    r"pandas\.(?!DataFrame).*__setitem__",
     how="Gather the rows in a list, and make the frame once after the loop.",
     before="""
         result = pd.DataFrame(columns=names, dtype=float)
@@ -83,7 +141,8 @@ def concatenated_frame(place: Place, run: Run) -> str | None:
     exact=True,
 )
 def enlarged_frame(place: Place, run: Run) -> str | None:
-    if place.calls >= MANY_STEPS and place.inside(r"indexer_missing|\.reindex|_append") > 0.3:
+    is_often = place.calls >= MANY_STEPS or place.context.varies
+    if is_often and place.inside(r"indexer_missing|\.reindex|_append|Index\.insert") > 0.15:
         return "Assigning to a label that is not there yet copies the whole frame or series."
     return None
 
@@ -137,6 +196,27 @@ def sparse_insertions(place: Place, run: Run) -> str | None:
     if sum(row.calls for row in insertions) >= 10 * MANY_STEPS and place.calls >= MANY_STEPS:
         return "Each new entry of a CSR or CSC matrix rebuilds all of its arrays."
     return None
+
+
+@recipe(
+    r"scipy\.sparse\.\w+\.__(r|i)?(add|sub)__",
+    how="Gather the entries of all terms, and make the matrix once, which adds them up.",
+    before="""
+        result = sparse.csr_array(shape)
+        for term in terms:
+            result = result + term
+    """,
+    after="""
+        parts = [term.tocoo() for term in terms]
+        values = np.concatenate([part.data for part in parts])
+        places = np.concatenate([part.coords for part in parts], axis=1)
+        result = sparse.csr_array((values, tuple(places)), shape)
+    """,
+    left=0.2,
+)
+def summed_sparse_terms(place: Place, run: Run) -> str | None:
+    match = _copied_whole(place, run, "matrix")
+    return match and match.why
 
 
 @recipe(

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterator
 
@@ -38,9 +39,15 @@ def _has_wide_result(row: Loop) -> bool:
 def _widens(row: Loop) -> bool:
     """Whether it mixes narrow data with a wider operand, and was not asked for the wide result."""
     dtypes = [each.dtype for each in inputs_of(row) if size_of(each) > SMALL_CALL]
-    is_mixed = any(each.dtype in _WIDENING for each in inputs_of(row))
-    is_asked = row.about.converts or "dtype" in row.keywords
+    # np.where's scalars are not recorded.
+    is_mixed = row.about.chooses or any(each.dtype in _WIDENING for each in inputs_of(row))
+    is_asked = row.about.converts or bool({"dtype", "out"} & row.keywords.keys())
     return is_mixed and not is_asked and _has_wide_result(row) and bool({*dtypes} & {*_NARROW})
+
+
+def _is_users(row: Loop) -> bool:
+    """Whether the user's line gave it its operands, be it through a frame's operator."""
+    return is_direct(row) or bool(re.fullmatch(r"(pandas|xarray)\.\w+\.__\w+__", row.call or ""))
 
 
 def _described(operand: Operand) -> str:
@@ -64,7 +71,7 @@ def _downstream(run: Run, roots: set[int]) -> tuple[dict[int, Counter[int]], dic
     again: dict[int, list[Loop]] = {}
     for steps in run.links.threads:
         origin: dict[int, int] = {}  # by block
-        for number, writes, reads, _ in steps:
+        for number, writes, reads, *_ in steps:
             row = run.row_of[number]
             root = next((origin[block] for block in reads if block in origin), None)
             if root is None and id(row) in roots:
@@ -81,7 +88,7 @@ def _downstream(run: Run, roots: set[int]) -> tuple[dict[int, Counter[int]], dic
 
 
 def _promotions(run: Run) -> Iterator[Finding]:
-    roots = {id(row): row for row in run.rows if is_direct(row) and _widens(row)}
+    roots = {id(row): row for row in run.rows if _is_users(row) and _widens(row)}
     if not roots:
         return
     calls, again = _downstream(run, set(roots))
@@ -93,13 +100,16 @@ def _promotions(run: Run) -> Iterator[Finding]:
             for each in run.shares_of(*(row for row in rows if largest(row) > SMALL_CALL))
         ]
         after_ms = ms_of(each for each in shares if each.part is not root)
-        if after_ms < own_ms(root) / 2:
+        is_fed_back = any(id(link.writer) in counts for link in run.links.writers(root))
+        if after_ms < own_ms(root) / 2 and not is_fed_back:
             continue
         inputs = inputs_of(root)
-        i = next(i for i, each in enumerate(inputs) if each.dtype in _WIDENING)
+        wide = (
+            f"input {i} is {_described(a)}" for i, a in enumerate(inputs, 1) if a.dtype in _WIDENING
+        )
         why = (
             f"Here {root.op} turns {next(a.dtype for a in inputs if a.dtype in _NARROW)} into "
-            f"{root.operands[-1].dtype}, because input {i + 1} is {_described(inputs[i])}. The ops "
+            f"{root.operands[-1].dtype}, because {next(wide, 'of a NumPy scalar')}. The ops "
             f"after it then work on twice the bytes, for {milliseconds(after_ms)} ms."
         )
         finding = keep_float32.finding(root.site, root.op, why, shares)

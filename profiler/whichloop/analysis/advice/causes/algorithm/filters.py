@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import re
 
-from whichloop.analysis.advice.places import Place, own_ms
+from whichloop.analysis.advice.growth import growth_of
+from whichloop.analysis.advice.places import Place, ms_of, own_ms
 from whichloop.analysis.advice.recipes import Match, recipe
 from whichloop.analysis.advice.run import Run
+from whichloop.model.limits import SMALL_CALL
 from whichloop.model.shapes import size_of
 
 _LARGEST_FAST_FACTOR = 40
 _SHORT_KERNEL = 100
+_LAGGED = r"^(?=.*\[0? ?:[^\]]+\])(?=.*\[\w+ ?:\w*\])"  # as x[:-lag] and x[lag:]
+_SLOW_CALL_MS = 1
+_SMALL = r"\([1-5], ?[1-5]\)|\[\["  # a kernel that is written out in the call
 _FFT_NS = 40, 60_000  # of a convolution by FFT: for each element of its operands, and for a call
 
 
@@ -21,9 +26,16 @@ def _largest_factor(n: int) -> int:
     return n
 
 
+def _awkward(n: int) -> str | None:
+    if (factor := _largest_factor(n)) <= _LARGEST_FAST_FACTOR:
+        return None
+    return f"Its length, {n:,}, has the prime factor {factor:,}, for which no FFT is fast."
+
+
 @recipe(
     r"(numpy|scipy)\.(fft|fftpack)\..*|scipy\.signal\.(hilbert|resample|periodogram)",
-    how="Pad to the next length with only small factors, in the transform and in its inverse.",
+    how="Pad to the next length with only small factors, in the transform and in its inverse. "
+    "scipy.signal.hilbert takes it as N.",
     before="np.fft.irfft(np.fft.rfft(a, n) ** 2, n)[: len(a)]",
     after="""
         n = scipy.fft.next_fast_len(n, real=True)
@@ -36,18 +48,25 @@ def awkward_length(place: Place, run: Run) -> str | None:
     rows = [row for row in place.rows if row.op.startswith("fft.")]
     for row in sorted(rows, key=own_ms, reverse=True)[:2]:
         n = int(row.keywords["n"]) if row.keywords.get("n", "").isdigit() else 1
-        if (factor := _largest_factor(n)) > _LARGEST_FAST_FACTOR:
-            return f"Its length, {n:,}, has the prime factor {factor:,}, for which no FFT is fast."
-    # SciPy's is no op, but its symbols tell. A real transform needs complex passes only for this.
-    is_chirp = place.inside("blue") > 0.02 or ("rfft" in place.function and place.inside("cfftp::"))
-    if not rows and (is_chirp or place.inside(r"passg|rad[fb]g|fftpg") > 0.5):
+        if why := _awkward(n):
+            return why
+    if rows:
+        return None
+    # SciPy's is no op. The ops around it may have its length, or else its symbols tell.
+    if place.function.endswith("hilbert") and (store := place.row("setitem")) and store.operands:
+        return _awkward(max(store.operands[0].shape, default=1))
+    # Only the slow method gives a real transform complex passes, or does work outside the passes.
+    is_real = re.search("rfft|resample|periodogram", place.function)
+    is_chirp = place.inside("cfftp::") and (is_real or place.inside(r"blue|pocketfft_[cr]::exec"))
+    if is_chirp or place.inside(r"passg|rad[fb]g|fftpg") > 0.5:
         return "It ran the FFT's slow method for a length with a large prime factor."
     return None
 
 
 @recipe(
-    r"numpy\.(convolve|correlate)",
-    how="Convolve by FFT. For np.correlate, use scipy.signal.correlate. Pass the same mode.",
+    r"numpy\.(convolve|correlate|polymul|polynomial\..*)|scipy\.signal\.lfilter",
+    how="Convolve by FFT. For np.correlate, use scipy.signal.correlate. Pass the same mode; "
+    "in place of lfilter, keep the first len(a) values.",
     before='np.convolve(a, b, "full")',
     after='scipy.signal.fftconvolve(a, b, "full")',
     left=0.1,
@@ -64,16 +83,18 @@ def direct_convolution(place: Place, run: Run) -> Match | None:
 
 @recipe(
     r"scipy\.signal\.(convolve|correlate)(2d)?",
-    how="Let scipy.signal.convolve or correlate choose the method, which may be the FFT.",
+    how="Let scipy.signal.convolve or correlate choose the method, which may be the FFT. For a "
+    'boundary, pad the image with np.pad and take "valid".',
     before='scipy.signal.convolve2d(image, kernel, "same")',
     after='scipy.signal.convolve(image, kernel, "same")',
     left=0.2,
-    assumes="the kernel is larger than 5 by 5, the boundary is zero, and the image has no NaN",
+    assumes="the kernel is larger than 5 by 5, and the image has no NaN",
 )
 def direct_2d_convolution(place: Place, run: Run) -> str | None:
     is_direct = place.function.endswith("2d") or "direct" in place.text
     why = "It multiplies each element by each of the kernel, in generic code."
-    return why if is_direct and "boundary" not in place.text else None
+    is_slow = place.ms > _SLOW_CALL_MS * max(place.calls, 1) and not re.search(_SMALL, place.text)
+    return why if is_direct and is_slow else None
 
 
 @recipe(
@@ -94,8 +115,9 @@ def fft_for_short_kernel(place: Place, run: Run) -> str | None:
 
 
 @recipe(
-    r"scipy\.ndimage\.(convolve|correlate)",
-    how="Pad as the mode does, and convolve by FFT. For a correlation, reverse the kernel.",
+    r"scipy\.ndimage\.(convolve|correlate)(1d)?",
+    how="Pad as the mode does, and convolve by FFT. For a correlation, reverse the kernel. "
+    "For one axis, give the kernel a length of 1 in the others.",
     before="scipy.ndimage.convolve(image, kernel)",
     after="""
         padded = np.pad(image, [(n // 2, n // 2) for n in kernel.shape], "symmetric")
@@ -128,3 +150,23 @@ def whole_footprint(place: Place, run: Run) -> str | None:
     if not is_large or "decomposition" in place.text or place.inside("^NI_") < 0.5:
         return None
     return "For each pixel it visits every element of a large footprint."
+
+
+@recipe(
+    r"numpy\.(multiply|dot|matmul|vdot|inner)",
+    how="Take all lags from one correlation.",
+    before="[a[: len(a) - lag] @ a[lag:] for lag in range(count)]",
+    after='scipy.signal.correlate(a, a, method="fft")[len(a) - 1 :][:count]',
+    left=0.1,
+    assumes="the data has no NaN or infinity, which an FFT spreads everywhere",
+)
+def product_for_each_lag(place: Place, run: Run) -> Match | None:
+    row = place.row()
+    if not row or place.calls < _SHORT_KERNEL or not re.search(_LAGGED, place.text):
+        return None
+    if not (growth := growth_of(place, run)) or growth.grows or growth.largest < SMALL_CALL:
+        return None
+    shares = run.shares_in_loop(place)
+    left = 2 * _FFT_NS[0] * growth.largest / 1e6 / ms_of(shares)
+    why = f"It multiplies out the overlap at each of {place.calls:,} lags."
+    return Match(why, shares, left) if left < 0.5 and run.links.unchanged(row, 0) > 0.9 else None

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+
+from whichloop.analysis.advice.links import Link
 from whichloop.analysis.advice.places import Place, is_direct, largest
 from whichloop.analysis.advice.recipes import Match, recipe
 from whichloop.analysis.advice.run import Run
@@ -9,30 +12,47 @@ from whichloop.model.data import Loop
 from whichloop.model.limits import LARGE_PRODUCT
 from whichloop.model.shapes import inputs_of, outputs_of, size_of
 
+_MANY_VECTORS = 300
+_SLOW_DECOMPOSITION_MS = 20
 _PRODUCTS = r"numpy\.(matmul|dot)"
 
 
+def _products_of(row: Loop, run: Run) -> list[Link]:
+    """What reads its result, looking through a change of sign or scale."""
+    found = []
+    for link in run.links.readers(row):
+        reader = link.reader
+        is_scaling = reader.kind == "elementwise" and reader is not row
+        is_scaling = is_scaling and sum(bool(each.shape) for each in inputs_of(reader)) == 1
+        found += run.links.readers(reader) if is_scaling else [link]
+    return found
+
+
 def _only_multiplies(place: Place, run: Run, row: Loop | None) -> bool:
-    """Whether its result is a factor of products with few columns in all, and of nothing else."""
+    """Whether its result is a factor of a product with few columns, and of nothing else."""
     uses = place.context.uses
     if row is None:
         return uses == ("product",)
-    readers, side = run.links.readers(row), min(row.operands[0].shape[-2:], default=0)
+    readers, side = _products_of(row, run), min(row.operands[0].shape[-2:], default=0)
     if side < LARGE_PRODUCT or uses not in ((), ("product",)) or not readers:
         return False
     made = len(run.links.sizes([row]))
-    if (
-        not all(link.reader.about.product for link in readers)
-        or sum(x.times for x in readers) > made
-    ):
+    if not all(x.reader.about.product for x in readers) or sum(x.times for x in readers) > 2 * made:
         return False
-    results = sum(link.times * size_of(link.reader.operands[-1]) for link in readers)
-    return results <= made * largest(row) / 2
+
+    def result_size(product: Loop) -> int:
+        """The next product may make it thin, as in inv(x.T @ x) @ x.T @ y."""
+        later = [link.reader for link in run.links.readers(product)]
+        ends = later if len(later) == 1 and later[0].about.product else []
+        return min(size_of(each.operands[-1]) for each in (product, *ends))
+
+    return sum(x.times * result_size(x.reader) for x in readers) <= made * largest(row) / 2
 
 
 @recipe(
-    r"(numpy|scipy)\.linalg\.inv",
-    how="Solve the system. For b @ inverse, that is np.linalg.solve(a.T, b.T).T.",
+    r"(numpy|scipy)\.linalg\.inv|numpy\.matrix\.(I|getI)",
+    how="Solve the system. For b @ inverse, that is np.linalg.solve(a.T, b.T).T. Work out what "
+    "stands to its right first, and stack several right-hand sides as columns.",
     before="np.linalg.inv(a) @ b",
     after="np.linalg.solve(a, b)",
     left=0.35,
@@ -41,7 +61,7 @@ def inverse_for_product(place: Place, run: Run) -> str | None:
     row = place.row("linalg.inv")
     if row is None and run.loop_around(place) is None and place.calls > 1:
         return None
-    why = "It forms a whole inverse, which is only multiplied once."
+    why = "It forms a whole inverse, which is only multiplied."
     return why if _only_multiplies(place, run, row) else None
 
 
@@ -167,3 +187,84 @@ def general_eigensolver(place: Place, run: Run) -> str | None:
         scalings = (w for w in writers if sum(bool(a.shape) for a in inputs_of(w)) == 1)
         row = next((each for each in scalings if each.kind == "elementwise"), None)
     return None
+
+
+def _parts_used(place: Place, run: Run, row: Loop | None) -> bool:
+    """Whether the program takes only a few of the vectors of a large decomposition."""
+    if place.context.uses != ("few",):
+        return False
+    if row is None:
+        return place.ms > _SLOW_DECOMPOSITION_MS * max(place.calls, 1)
+    read = max((size_of(link.operand) for link in run.links.readers(row)), default=0)
+    return min(row.operands[0].shape) >= _MANY_VECTORS and 8 * read <= size_of(row.operands[0])
+
+
+@recipe(
+    r"(numpy|scipy)\.linalg\.eigh",
+    how="Ask for only those that are used, counted from the least. For a few of the largest, "
+    "scipy.sparse.linalg.eigsh(a, k) may be faster still.",
+    before="np.abs(np.linalg.eigh(a).eigenvectors[:, -k:])",
+    after="np.abs(scipy.linalg.eigh(a, subset_by_index=[len(a) - k, len(a) - 1])[1])",
+    left=0.45,
+    assumes="few vectors are used, and their signs do not matter",
+)
+def few_eigenvectors(place: Place, run: Run) -> str | None:
+    why = "It works out all eigenvectors, of which the program goes on to use only a few."
+    is_whole = "subset" not in place.text
+    return why if is_whole and _parts_used(place, run, place.row("linalg.eigh")) else None
+
+
+@recipe(
+    r"(numpy|scipy)\.linalg\.svd",
+    how="Work out only the largest, which svds gives in rising order.",
+    before="""
+        u, s, vh = np.linalg.svd(a, full_matrices=False)
+        u[:, :k] * s[:k] @ vh[:k]
+    """,
+    after="""
+        u, s, vh = scipy.sparse.linalg.svds(a, k)
+        u * s @ vh
+    """,
+    left=0.3,
+    assumes="few vectors are used, and those of the largest values",
+)
+def few_singular_vectors(place: Place, run: Run) -> str | None:
+    why = "It works out all singular vectors, of which the program goes on to use only a few."
+    return why if _parts_used(place, run, place.row("linalg.svd")) else None
+
+
+@recipe(
+    r"scipy\.sparse\.\w+\.(toarray|todense)",
+    how="Keep the matrix sparse: it has products and sums, and scipy.sparse.linalg has solvers.",
+    before="np.linalg.solve(matrix.toarray(), b)",
+    after="scipy.sparse.linalg.spsolve(matrix, b)",
+    left=0.1,
+    assumes="nearly all of its entries are zero",
+)
+def made_dense(place: Place, run: Run) -> Match | None:
+    row = place.row("zeros")
+    if not row or largest(row) < _MANY_VECTORS**2:
+        return None
+    readers = [link.reader for link in run.links.readers(row) if link.reader.site != place.site]
+    if not readers or not all(r.about.matrices or r.op == "linalg.solve" for r in readers):
+        return None
+    why = f"It writes a sparse matrix out in shape {row.operands[-1].shape}, to solve or multiply."
+    return Match(why, place.shares + run.shares_of(*readers))
+
+
+@recipe(
+    r"scipy\.sparse\.cs[rc]_\w+\.(__getitem__|getcol|getrow)",
+    how="Convert it once to the format that stores what is taken together: CSC for columns, and "
+    "CSR for rows.",
+    before="[matrix[:, [j]].sum() for j in columns]",
+    after="""
+        by_columns = matrix.tocsc()
+        [by_columns[:, [j]].sum() for j in columns]
+    """,
+    left=0.2,
+)
+def sliced_across(place: Place, run: Run) -> str | None:
+    across = r"\[ ?: ?,|getcol" if ".csr" in place.function else r"\[[^,:]+(, ?: ?)?\]$|getrow"
+    is_scan = re.search(across, place.text) and place.inside("csr_(column_index|submatrix)") > 0.5
+    why = "Taking a column of a CSR matrix, or a row of a CSC one, goes through all of its entries."
+    return why if is_scan and place.is_repeated else None

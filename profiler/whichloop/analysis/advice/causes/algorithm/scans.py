@@ -2,25 +2,32 @@
 
 from __future__ import annotations
 
+import re
+
+from whichloop.analysis.advice.causes.algorithm.distances import norms_of
 from whichloop.analysis.advice.growth import growth_of
-from whichloop.analysis.advice.places import Place, Share, is_direct, largest, own_ms
+from whichloop.analysis.advice.interpreted import samples_in
+from whichloop.analysis.advice.places import Place, Share, is_direct, largest, ms_of, own_ms
 from whichloop.analysis.advice.recipes import Match, recipe
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop
-from whichloop.model.limits import SMALL_CALL
+from whichloop.model.limits import FEWEST_SAMPLES, SMALL_CALL
 from whichloop.model.shapes import inputs_of, size_of
 
 _MANY_PASSES = 20
 _MOSTLY = 0.6
+_NEARLY_ALL = 0.9
+_MOST_COORDINATES = 1000
+_SEARCH = r"[^\[(](?!.*\bfor\b).* in [\w.]+|[\w.]+\.(index|count)\([^()]*\)"
 
 
-def _scans(place: Place, run: Run, *ops: str) -> Loop | None:
+def _scans(place: Place, run: Run, *ops: str, most: int = 8) -> Loop | None:
     """A row that holds one large, unchanged array against another value in each turn of a loop."""
     row, around = place.row(*ops), run.loop_around(place)
-    if not row or not around or not around.varies or (place.context.steady and place.context.loops):
+    if not row or not around or not around.varies or place.context.steady:
         return None
     sizes = sorted(map(size_of, inputs_of(row)))
-    if row.calls < _MANY_PASSES or len(sizes) != 2 or not sizes[0] <= 8 < SMALL_CALL < sizes[1]:
+    if row.calls < _MANY_PASSES or len(sizes) != 2 or not sizes[0] <= most < SMALL_CALL < sizes[1]:
         return None
     arrays = [each for each in inputs_of(row) if each.is_array]
     position = max(range(len(arrays)), key=lambda i: size_of(arrays[i]))
@@ -130,7 +137,7 @@ def mask_for_each_group(place: Place, run: Run) -> Match | None:
     assumes="the points are known before the loop, and ties do not matter",
 )
 def scan_for_each_point(place: Place, run: Run) -> Match | None:
-    if not (row := _scans(place, run, "subtract")):
+    if not (row := _scans(place, run, "subtract", most=10)):
         return None
     rows = [row]
     for each in rows:
@@ -142,6 +149,48 @@ def scan_for_each_point(place: Place, run: Run) -> Match | None:
             why = f"Each of {row.calls:,} searches for the nearest goes through all the data."
             return Match(why, _large_in_loop(place, run, row))
     return None
+
+
+@recipe(
+    r"numpy\.subtract",
+    how='Take the distances of all points at once. cdist\'s other metrics include "sqeuclidean".',
+    before="[np.linalg.norm(a - point, axis=1) for point in points]",
+    after="scipy.spatial.distance.cdist(points, a)",
+    left=0.15,
+    assumes="the points are known before the loop, and all distances fit in memory",
+)
+def distances_for_each_point(place: Place, run: Run) -> Match | None:
+    row = _scans(place, run, "subtract", most=_MOST_COORDINATES)
+    if not row or len(row.operands[-1].shape) != 2 or not (norms := list(norms_of(row, run))):
+        return None
+    if any(all(link.reader is not each for each in norms) for link in run.links.readers(row)):
+        return None
+    why = f"Each of {row.calls:,} turns stores one point's differences, only to sum them up."
+    return Match(why, run.shares_of(row, *norms))
+
+
+@recipe(
+    r"|numpy\.(equal|logical_or\.reduce)|(list|tuple)\.(index|count)",
+    how="Put the items in a set once, or in a dict with their positions. For arrays, np.isin tests "
+    "all at once.",
+    before="[item in known for item in items]",
+    after="""
+        lookup = set(known)
+        [item in lookup for item in items]
+    """,
+    left=0.05,
+    assumes="they can be hashed, and the lookup is kept up with any change",
+    exact=True,
+)
+def search_for_each_item(place: Place, run: Run) -> str | None:
+    if not place.context.varies or not re.fullmatch(_SEARCH, place.text):
+        return None
+    why = "Each test goes through a whole list or array."
+    if place.rows:
+        return why if _scans(place, run, "equal") else None
+    # A set's lookup would take little more than the rest of its loop.
+    is_slow = place.ms > _NEARLY_ALL * ms_of(run.shares_in_loop(place)) and place.context.loops
+    return why if is_slow and samples_in(place.shares) >= 3 * FEWEST_SAMPLES else None
 
 
 @recipe(

@@ -2,16 +2,31 @@
 
 from __future__ import annotations
 
+import re
+
+from whichloop.analysis.advice.interpreted import samples_in
+from whichloop.analysis.advice.links import Link
 from whichloop.analysis.advice.places import Place, largest, own_ms
 from whichloop.analysis.advice.recipes import recipe
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop
+from whichloop.model.limits import FEWEST_SAMPLES
 from whichloop.model.shapes import size_of
 
 _LONG = 200  # items along the axis
 _FEW = 1 / 8  # of them
 _SLOW_DRAW_NS = 300  # for each item drawn, which only shuffling many more explains
 _TIES = "the number of items that are used is small, and their order among ties does not matter"
+
+
+def _items_read(link: Link, run: Run) -> int:
+    reader = link.reader
+    if reader.about.indices is None:
+        return size_of(link.operand)
+    if link.position == 0:
+        return size_of(reader.operands[-1])
+    # What takes other items in this order needs all of it only if those are all used.
+    return 0 if run.context_of(reader.site).uses == ("few",) else size_of(link.operand)
 
 
 def _uses_few(place: Place, run: Run, row: Loop | None) -> str | None:
@@ -25,7 +40,7 @@ def _uses_few(place: Place, run: Run, row: Loop | None) -> str | None:
     )
     if length < _LONG:
         return None
-    read = sum(link.times * size_of(link.operand) for link in run.links.readers(row))
+    read = sum(link.times * _items_read(link, run) for link in run.links.readers(row))
     made = len(run.links.sizes([row])) * largest(row)
     uses = place.context.uses
     if read > _FEW * made or (uses != ("few",) and (uses or not read)):
@@ -34,7 +49,7 @@ def _uses_few(place: Place, run: Run, row: Loop | None) -> str | None:
 
 
 @recipe(
-    r"numpy\.argsort",
+    r"(numpy|pandas\.\w+|xarray\.\w+)\.argsort",
     how="Select the k least with np.argpartition, and sort only those. For the largest, pass -a.",
     before="np.argsort(a, axis=-1)[..., :k]",
     after="""
@@ -79,6 +94,24 @@ def few_of_a_sorted_frame(place: Place, run: Run) -> str | None:
     return why if row.operands[0].dtype.startswith(("float", "int", "datetime")) else None
 
 
+@recipe(
+    r"|(builtins\.)?sorted|list\.sort",
+    how="Select the items with heapq.nsmallest or nlargest, which take a key too. For numbers in "
+    "an array, np.partition is faster still.",
+    before="sorted(items)[:k]",
+    after="heapq.nsmallest(k, items)",
+    left=0.15,
+    assumes="the number of items that are used is small",
+    exact=True,
+)
+def few_of_a_sorted_list(place: Place, run: Run) -> str | None:
+    is_sort = re.fullmatch(r"(sorted|\w+\.sort)\(.*\)", place.text) and not place.row("sort")
+    if not is_sort or place.context.uses != ("few",) or place.calls_back:
+        return None
+    why = "It sorts a whole list, of which the program goes on to use only a few items."
+    return why if samples_in(place.shares) >= FEWEST_SAMPLES else None
+
+
 def _sorts(place: Place, *dtypes: str) -> Loop | None:
     row = place.row("sort", "argsort", "unique")
     return row if row and row.operands and row.operands[0].dtype in dtypes else None
@@ -121,7 +154,7 @@ def unique_objects(place: Place, run: Run) -> str | None:
 
 
 @recipe(
-    r"numpy\.(isin|in1d|setdiff1d|intersect1d)",
+    r"numpy\.(isin|in1d|setdiff1d|intersect1d)|xarray\.\w+\.isin",
     how="Look each item up in a set.",
     before="np.isin(a, wanted)",
     after="""

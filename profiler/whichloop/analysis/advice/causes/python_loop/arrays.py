@@ -16,6 +16,11 @@ def _is_called_for_each(place: Place, run: Run) -> bool:
     return place.calls >= MANY_CALLS and is_small and is_interpreted(place, run)
 
 
+def _takes_out_elements(place: Place) -> bool:
+    in_numpy = [s for s in place.shares if "_multiarray_umath" in (s.part.library or "")]
+    return samples_in(in_numpy) >= FEWEST_SAMPLES // 2 and not place.calls_back
+
+
 @recipe(
     r"numpy\.(vectorize\..*|.*\(vectorized\).*)",
     how="Write the function with operations on whole arrays, and np.where for its branches.",
@@ -80,10 +85,36 @@ def parsed_in_python(place: Place, run: Run) -> str:
 )
 def builtin_on_array(place: Place, run: Run) -> str | None:
     called = re.fullmatch(r"(sum|min|max|any|all|sorted)\((?!.* for ).*\)", place.text)
-    in_numpy = [s for s in place.shares if "_multiarray_umath" in (s.part.library or "")]
-    if called and samples_in(in_numpy) >= FEWEST_SAMPLES // 2 and not place.calls_back:
+    if called and _takes_out_elements(place):
         return f"Python's own {called[1]}() takes an array's elements out one at a time."
     return None
+
+
+@recipe(
+    r"collections\.Counter.*",
+    how="Count with np.unique, or with np.bincount for small whole numbers.",
+    before="sorted(collections.Counter(a).items())",
+    after="list(zip(*np.unique(a, return_counts=True)))",
+    left=0.15,
+    exact=True,
+)
+def counted_in_python(place: Place, run: Run) -> str | None:
+    why = "Counter takes an array's elements out one at a time, and hashes each."
+    return why if _takes_out_elements(place) else None
+
+
+@recipe(
+    r"numpy\.fromiter",
+    how="Write the function with operations on whole arrays, and np.where for its branches.",
+    before="np.fromiter(map(lambda x: x * x if x > 0.5 else 0.0, a), float)",
+    after="np.where(a > 0.5, a * a, 0.0)",
+    left=0.05,
+)
+def filled_by_items(place: Place, run: Run) -> str | None:
+    is_lookup = len(re.findall(r"\bin\b", place.text)) > 1
+    runs_python = any(frame.owner == "user" for frames in place.below for frame in frames)
+    why = "It runs Python code for each element."
+    return why if runs_python and not is_lookup and place.ms > 0.1 * run.work_ms else None
 
 
 @recipe(

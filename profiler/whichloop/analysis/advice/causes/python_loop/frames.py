@@ -18,7 +18,7 @@ def _whole_loop(place: Place, run: Run, why: str) -> Match:
 
 
 @recipe(
-    r"pandas\.(DataFrame\.(iterrows|itertuples)|Series\.items)",
+    r"pandas\.(DataFrame\.(iterrows|itertuples|to_dict)|Series\.items)",
     how=f"{_BY_COLUMNS} If a loop has to stay, zip the columns' tolist().",
     before='[row["x"] * row["y"] for _, row in frame.iterrows()]',
     after='(frame["x"] * frame["y"]).tolist()',
@@ -27,6 +27,13 @@ def _whole_loop(place: Place, run: Run, why: str) -> Match:
 def iterated_rows(place: Place, run: Run) -> Match | None:
     if "iterrows" in place.function:
         return _whole_loop(place, run, "iterrows builds a Series for every row.")
+    if "to_dict" in place.function:
+        why = "It makes a dict for each row, which the loop then works on."
+        return (
+            _whole_loop(place, run, why)
+            if "records" in place.text and place.context.loops
+            else None
+        )
     return (
         None if "zip" in place.text else _whole_loop(place, run, "It goes through rows in Python.")
     )
@@ -69,9 +76,10 @@ def windows_by_group(place: Place, run: Run) -> str | None:
 
 
 @recipe(
-    rf"{_GROUPS}(transform|apply|aggregate|agg|filter|__iter__)|pandas\..*\.get_iterator",
+    rf"{_GROUPS}(transform|apply|aggregate|agg|filter|describe|__iter__)|pandas\..*\.get_iterator"
+    r"|pandas\.(DataFrame\.)?(pivot_table|crosstab)",
     how="Build it from the groupby's own methods, given by name. They include sum, mean, std, min, "
-    "max, size, nunique, first, rank, shift, diff and cumsum.",
+    "max, quantile, size, nunique, first, rank, shift, diff and cumsum.",
     before='frame.groupby("key")["x"].transform(lambda s: s - s.mean())',
     after='frame["x"] - frame.groupby("key")["x"].transform("mean")',
     left=0.05,
@@ -80,7 +88,9 @@ def function_for_each_group(place: Place, run: Run) -> Match | str | None:
     if place.inside(r"get_iterator|Splitter") > 0.5 and place.context.loops:
         match = _whole_loop(place, run, "The loop builds a frame for each group, and works on it.")
         return match if place.calls >= MANY_CALLS or is_interpreted(place, run, 0.7) else None
-    in_python = place.inside(r"_python_a|_transform_general|_aggregate_series_pure|apply_groupwise")
+    in_python = place.inside(
+        r"_python_a|_transform_general|_aggregate_series_pure|apply_groupwise|get_iterator"
+    )
     why = "It builds a Series or a frame for each group, and calls a Python function on it."
     return why if (in_python > 0.5 or place.calls_back) and is_interpreted(place, run) else None
 
@@ -100,9 +110,23 @@ def function_for_each_window(place: Place, run: Run) -> str | None:
 
 
 @recipe(
+    r"pandas\.Series\.apply",
+    how="Make the frame from a list of all the rows.",
+    before="series.apply(pd.Series)",
+    after="pd.DataFrame(series.tolist(), series.index)",
+    left=0.02,
+    exact=True,
+)
+def series_for_each_value(place: Place, run: Run) -> str | None:
+    is_built = re.search(r"\bSeries\b", place.text) and is_interpreted(place, run)
+    return "It builds a Series for each value, and then aligns them all." if is_built else None
+
+
+@recipe(
     r"pandas\.(Series\.(apply|map|transform)|DataFrame\.(map|applymap|apply))",
-    how="Use operators, np.where, and the methods under .dt and .str on the whole column. If its "
-    "values repeat, series.astype('category').map(function) calls the function once for each.",
+    how="Use operators, np.where, pd.to_datetime and the methods under .dt and .str on the whole "
+    "column. If its values repeat, series.astype('category').map(function) calls the function "
+    "once for each.",
     before="series.apply(lambda x: x * x if x > 0.5 else 0.0)",
     after="np.where(series > 0.5, series * series, 0.0)",
     left=0.08,
@@ -159,6 +183,19 @@ def formatted_dates(place: Place, run: Run) -> str | None:
 def guessed_dates(place: Place, run: Run) -> str | None:
     why = "It guesses the format of each date by itself, in Python."
     return why if place.inside(r"^dateutil\.") > 0.4 else None
+
+
+@recipe(
+    r"pandas\.read_(csv|table)",
+    how='Give a separator of one character, or r"\\s+", and leave out engine and skipfooter, so '
+    "that the compiled parser runs.",
+    before='pd.read_csv(io.StringIO(text), sep=", ", engine="python")',
+    after='pd.read_csv(io.StringIO(text), sep=",", skipinitialspace=True)',
+    left=0.2,
+)
+def parsed_by_line(place: Place, run: Run) -> str | None:
+    why = "With these arguments pandas splits each line in Python."
+    return why if place.inside("PythonParser") > 0.5 else None
 
 
 @recipe(
@@ -229,3 +266,19 @@ def point_by_point(place: Place, run: Run) -> Match | None:
 def function_for_each_cell(place: Place, run: Run) -> str | None:
     is_looped = place.inside(r"vectorize|GroupBy") > 0.5 and is_interpreted(place, run)
     return "It calls a Python function for each cell or group." if is_looped else None
+
+
+@recipe(
+    r"xarray\..*(GroupBy|Resample)\w*\.(mean|sum|min|max|std|var|count|median)",
+    how="Let pandas reduce all groups at once, or install flox, which xarray then uses. For groups "
+    "of one size, field.coarsen is faster still.",
+    before='field.groupby("key").mean().values',
+    after="""
+        table = pd.DataFrame(field.values.reshape(len(field), -1))  # the grouped axis is the first
+        table.groupby(field["key"].values).mean().to_numpy().reshape(-1, *field.shape[1:])
+    """,
+    left=0.05,
+)
+def reduction_of_each_group(place: Place, run: Run) -> str | None:
+    why = "It builds and reduces an array for each group, in Python, and then joins them."
+    return why if is_interpreted(place, run, 0.7) and place.inside("^flox") < 0.1 else None

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from whichloop.analysis.advice.interpreted import (
     MANY_CALLS,
+    UserLoop,
     interpreted,
     is_interpreted,
     samples_in,
@@ -19,6 +20,8 @@ from whichloop.model.limits import FEWEST_SAMPLES
 from whichloop.model.text import milliseconds
 
 _LEAST_SHARE = 0.08  # of all work
+_MOST_STEPS = 3
+_LEAST_IN_CALLS = 0.2  # the same, where it is less sure that the loop can go
 
 whole_arrays = Recipe(
     name="whole_arrays",
@@ -52,12 +55,22 @@ one_call = Recipe(
 )
 
 
+def _is_one_step(loop: UserLoop, run: Run) -> bool:
+    """As a call of sorted(), or freeing a result: the interpreter's time, but not a loop's."""
+    sites = {each.part.site for each in loop.shares}
+    context = run.context_of(loop.site)
+    is_lone = len(sites) <= (1 if context.loops else _MOST_STEPS)
+    return is_lone and bool(loop.site.source) and not context.varies
+
+
 def own_loops(run: Run) -> Iterator[Finding]:
     for loop in user_loops(run):
         has_many_calls = any(row.calls >= MANY_CALLS for row in loop.rows)
         if ms_of(loop.shares) < _LEAST_SHARE * run.work_ms:
             continue
         if loop.caller and not loop.uses_numpy:
+            continue
+        if not (loop.caller or has_many_calls) and _is_one_step(loop, run):
             continue
         if loop.caller and (has_many_calls or samples_in(loop.shares) >= FEWEST_SAMPLES):
             why = f"{loop.caller} calls this function again and again, for a few numbers each time."
@@ -80,7 +93,7 @@ def library_loops(run: Run) -> Iterator[Finding]:
             continue
         own = interpreted(place.own_shares, run)
         around = run.loop_around(place)
-        if around and around.varies and (place.calls >= MANY_CALLS or not place.rows):
+        if around and place.context.varies and (place.calls >= MANY_CALLS or not place.rows):
             by_loop.setdefault((around.span[0], around.loops[0]), []).append(place)
         elif ms_of(own) >= max(_LEAST_SHARE * run.work_ms, place.ms / 2):
             message = (
@@ -91,7 +104,7 @@ def library_loops(run: Run) -> Iterator[Finding]:
     for places in by_loop.values():
         shares = [each for place in places for each in interpreted(place.own_shares, run)]
         main = max(places, key=lambda place: place.ms)
-        if ms_of(shares) >= _LEAST_SHARE * run.work_ms:
+        if ms_of(shares) >= _LEAST_IN_CALLS * run.work_ms:
             times = f"{main.calls:,} times" if main.calls else "in each turn"
             why = (
                 f"The loop calls {main.function} {times}, which spends its time in the interpreter."
