@@ -85,15 +85,15 @@ def causes(profile):
         ),
         (
             "repeated-work",
-            "a = r(200, 200)",
-            "np.linalg.svd(a)[0]\nb = a\nnp.linalg.svd(b)[2]",
-            "np.linalg.svd(a)[0]\nb = a + 1\nnp.linalg.svd(b)[2]",
+            "a = r(100_000); " + "; ".join(f"b{i} = a; c{i} = a + {i}" for i in range(12)),
+            "\n".join(f"np.sort(b{i})" for i in range(12)),
+            "\n".join(f"np.sort(c{i})" for i in range(12)),
         ),
         (
             "repeated-work",
             "a = r(100_000)",
-            "np.sin(a * 2), np.cos(a), np.sin(a * 2)",
-            "np.sin(a * 2), np.cos(a), np.sin(a * 3)",
+            "\n".join(f"np.sin(a * 2) + {i}" for i in range(12)),
+            "\n".join(f"np.sin(a * {i}) + 2" for i in range(12)),
         ),
         (
             "growing-array",
@@ -201,3 +201,10 @@ def test_a_recommended_chain_appears_as_advice():
     chain = profile.fusion().query("kind == 'chain' and recommended")
     assert advice.cause == "fusion"
     assert 0 < advice.total_saving_ms <= np.max(chain.now_ms - chain.predicted_ms) + 1e-9
+
+
+def test_a_saving_is_no_more_than_the_cpu_time():
+    profile = sampled(loops=((2, 3),))
+    profile.data.cpu_ms = 15.0
+    (advice,) = profile.advice()
+    assert 10 < advice.total_saving_ms <= 15

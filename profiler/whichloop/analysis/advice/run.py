@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
@@ -34,7 +35,7 @@ class Run:
         merged = {key: joined(each).merged() for key, each in alike.items()}
         self.row_of = [merged[key] for key in keys]  # by the number in `data.loops`
         self.rows = [each for each in merged.values() if each.self_ms and not each.errors]
-        self.shares = list(self._shares())
+        self.shares = _within_cpu_time(list(self._shares()), data)
         self.work_ms = ms_of(self.shares)
         self._contexts = {each.span: each for each in data.contexts}
 
@@ -96,6 +97,15 @@ class Run:
                 yield Share(sample, sample.ms, sample.stack)
         for row in self.rows:
             yield from by_row.get(id(row)) or [_without_stack(row)]
+
+
+def _within_cpu_time(shares: list[Share], data: Recorded) -> list[Share]:
+    """A sample that comes just after a spell without a core may take that spell for work."""
+    blocked_ms = sum(each.waiting_ms - each.descheduled_ms - each.gil_ms for each in data.loops)
+    most_ms = (data.cpu_ms or math.inf) + max(blocked_ms, 0)
+    if (work_ms := ms_of(shares)) > most_ms:
+        return [each._replace(ms=each.ms * most_ms / work_ms) for each in shares]
+    return shares
 
 
 def _with_likely_waits(data: Recorded) -> list[Loop]:
