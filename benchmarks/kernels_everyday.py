@@ -44,9 +44,17 @@ CALLS = {
         ),
     ],
     "indexing": ["a[0]", "a[1:]", "out[:] = a", "out[:] = 0", "a[m]", "out[m] = 0", "a[i]"],
+    "new arrays": ["a.copy()", "a.astype('f')", "np.zeros(a.shape)"],
     "others": [
-        *("z * z", "i // 3", "np.floor(a)", "np.isnan(a)", "a.copy()", "a.astype('f')"),
-        *("np.zeros(a.shape)", "np.cumsum(a)", "a.prod()", "np.add(a, b, out=out, where=m)"),
+        *(
+            "z * z",
+            "i // 3",
+            "np.floor(a)",
+            "np.isnan(a)",
+            "np.cumsum(a)",
+            "a.prod()",
+            "np.add(a, b, out=out, where=m)",
+        ),
     ],
 }
 
@@ -86,20 +94,29 @@ def operands(layout: str, n: int) -> dict[str, object]:
     return {"np": np, **arrays}
 
 
-def rows_of(layout: str, n: int, pattern: str, rounds: int) -> Iterator[tuple]:
-    names = operands(layout, n)
-    calls = [(group, call) for group in CALLS for call in CALLS[group] if re.search(pattern, call)]
-    calls = [each for each in calls if each[1] != "a[i]" or names["a"].ndim == 1]
-    timers = [timeit.Timer(call, timer=thread_time, globals=names) for _, call in calls]
-    best = np.full((2, len(calls)), np.inf)
+def least_times(timer: timeit.Timer, number: int, rounds: int) -> np.ndarray:
+    """Plain and accelerated. A large call needs a few runs to settle in the caches."""
+    best = np.full(2, np.inf)
     for _ in range(rounds):
         for side, context in enumerate([nullcontext, whichloop.accelerate]):
             with context():
-                for k, (timer, (_, call)) in enumerate(zip(timers, calls, strict=True)):
-                    number = 300 if call in ("a[0]", "a[1:]") else max(1, min(300, 100_000 // n))
-                    best[side, k] = min(best[side, k], min(timer.repeat(2, number)) / number)
-    for (group, call), (plain, fast) in zip(calls, best.T, strict=True):
-        yield plain / fast, group, call, layout, n, 1e9 * plain, 1e9 * fast
+                best[side] = min(best[side], *timer.repeat(4, number))
+    return best / number
+
+
+def rows_of(layout: str, n: int, pattern: str, rounds: int) -> Iterator[tuple]:
+    """A loss may be noise, so both sides of one get four times as many rounds again."""
+    names = operands(layout, n)
+    for group, calls in CALLS.items():
+        for call in filter(re.compile(pattern).search, calls):
+            if call == "a[i]" and names["a"].ndim > 1:
+                continue
+            timer = timeit.Timer(call, timer=thread_time, globals=names)
+            number = 300 if call in ("a[0]", "a[1:]") else max(1, min(300, 200_000 // n))
+            best = least_times(timer, number, rounds)
+            if best[0] < 0.95 * best[1]:
+                best = np.minimum(best, least_times(timer, number, 4 * rounds))
+            yield best[0] / best[1], group, call, layout, n, *(1e9 * best)
 
 
 def main() -> None:
@@ -107,7 +124,7 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=SIZES)
     parser.add_argument("--layouts", nargs="+", choices=LAYOUTS, default=LAYOUTS)
     parser.add_argument("--calls", default="", help="a regular expression")
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--top", type=int, default=15, help="slowest cases to list")
     options = parser.parse_args()
     np.seterr(all="ignore")

@@ -27,6 +27,7 @@ cdef int set_direct(bint wanted) except -1:
         patch_elementwise(direct_patches)
         patch_scalars(direct_patches)
         patch_where(direct_patches)
+        patch_creation(direct_patches)
         patch_wrappers(direct_patches)
     elif direct_in_force and not wanted:
         direct_in_force = False

@@ -1,7 +1,8 @@
 # Keeps freed array data for reuse, so that temporaries do not fault their pages in anew each time.
 #
 # The blocks are libc's own and have no header, so NumPy can free or resize one at any time, also
-# after the pool has gone. Large zeroed blocks are left to calloc, which keeps np.zeros lazy.
+# after the pool has gone. Large zeroed blocks are left to calloc, which keeps np.zeros lazy,
+# unless the pool has one of moderate size whose pages are in use already.
 
 from libc.stdio cimport FILE, fclose, fopen, fscanf
 from posix.resource cimport RUSAGE_SELF, getrusage, rusage
@@ -37,7 +38,7 @@ cdef enum:
     LEAST_POOLED = 1024  # bytes; NumPy has a cache for smaller blocks
     CLASS_BITS = 4  # 16 size classes to a doubling, so a block is at most 1/16 too large
     CLASSES = 64 << CLASS_BITS
-    BASE_ALLOWANCE = 48 << 20  # bytes that the pool may hold, besides 1/8 of the peak memory
+    BASE_ALLOWANCE = 54 << 20  # bytes that the pool may hold, besides 1/7 of the peak memory
     LAZY_FROM = 128 << 10  # below it, calloc too would write the zeros
     TRIM_FROM = 8 << 20
     HUGE_PAGES_FROM = 4 << 20  # as in NumPy
@@ -147,17 +148,17 @@ cdef void *new_block(size_t size) noexcept nogil:
     return block
 
 
-cdef void *take_block(size_t size) noexcept nogil:
+cdef void *take_block(size_t size, bint may_allocate=True) noexcept nogil:
     """NULL if it is for NumPy to allocate."""
     if size >> 56 or not try_lock(&pool.lock):
         return NULL
     cdef Link *size_class
     cdef size_t rounded = rounded_size(size, &size_class)
-    cdef void *block
+    cdef void *block = NULL
     if likely(size_class.next != size_class):
         block = remove_block(<FreeBlock *>size_class.next)
         pool.reused += 1
-    else:
+    elif may_allocate:
         block = new_block(rounded)
         pool.allocated += block != NULL
         if not block:
@@ -176,16 +177,16 @@ cdef void *pool_malloc(void *context, size_t size, void *c, void *d, void *e,
 
 cdef void *pool_calloc(void *context, size_t count, size_t size, void *d, void *e,
                        Replaced *hook) noexcept nogil:
-    if count | size >= LAZY_FROM or not LEAST_POOLED <= count * size < LAZY_FROM:
+    if count | size >= HUGE_PAGES_FROM or not LEAST_POOLED <= count * size < HUGE_PAGES_FROM:
         return (<Calloc>hook.original)(context, count, size)
-    cdef void *block = take_block(count * size)
+    cdef void *block = take_block(count * size, count * size < LAZY_FROM)
     if block:
         return memset(block, 0, count * size)
     return (<Calloc>hook.original)(context, count, size)
 
 
 cdef bint make_room(size_t size) noexcept nogil:
-    pool.allowance = BASE_ALLOWANCE + peak_memory() // 8
+    pool.allowance = BASE_ALLOWANCE + peak_memory() // 7
     if size <= pool.allowance:
         shrink_pool(pool.allowance - size)
     return size <= pool.allowance

@@ -1,7 +1,7 @@
 # sum, min, max, any and all.
 
 cdef enum:
-    LONG_ROW = 1024  # from here NumPy's own loops for the least or greatest float are as fast
+    LONG_ROW = 1024  # from here NumPy's own loops for the least or greatest are as fast, at times
 
 cdef struct Reducer:  # for one type
     short rows, columns  # kernels, or -1
@@ -120,7 +120,9 @@ cdef inline bint run_reduction(
     cdef Plan *plan = &job.plan
     cdef bint by_rows = not plan.axes[0].steps[OUT], only_vector = plan.size < LEAST_PART
     cdef bint is_extreme = by_rows and is_float(kind) and not reduction.is_sum
-    if is_extreme and plan.axes[0].n >= LONG_ROW:
+    if plan.axes[0].n >= LONG_ROW and (is_extreme or (
+            by_rows and is_integer(kind) and not reduction.is_sum and plan.ndim == 1
+            and labs(plan.axes[0].steps[X]) > kinds[kind].size == 8)):
         extreme_by_numpy(reduction, plan, kind)
         return True
     plan.data[Y] = <char *>&reducer.identity

@@ -26,12 +26,12 @@ cdef inline void copy(const Tile *tile, int size) noexcept nogil:
     elif size in (4, 8) and tile.steps[OUT] == -tile.steps[X] == size and tile.n >= LINE // size:
         copy_reversed(tile, size)
     elif size == 1:
-        map_tile(copy_1, 1, 1, 0, 0, tile, False)
+        map_tile(copy_1, 1, 1, 0, 0, tile, 0)
     elif size == 2:
-        map_tile(copy_2, 2, 2, 0, 0, tile, False)
+        map_tile(copy_2, 2, 2, 0, 0, tile, 0)
     elif size == 4:
-        map_tile(copy_4, 4, 4, 0, 0, tile, False)
+        map_tile(copy_4, 4, 4, 0, 0, tile, 0)
     elif size == 8:
-        map_tile(copy_8, 8, 8, 0, 0, tile, False)
+        map_tile(copy_8, 8, 8, 0, 0, tile, 0)
     else:
         map_strided(copy_16, 1, 16, 0, tile)

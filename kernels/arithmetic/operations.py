@@ -126,6 +126,8 @@ ROUTINES = [
     Routine("compress", "masks", SIZES, "move_masked(tile, T, True)"),
     Routine("expand", "masks", SIZES, "move_masked(tile, T, False)"),
     Routine("take", "take", SIZES, "take(tile, T)"),
+    Routine("compress", "masks", ("any",), "move_masked(tile, tile.steps[OUT], True)"),
+    Routine("take", "take", ("any",), "take(tile, tile.steps[OUT])"),
     Routine("copy", "copy", SIZES, "copy(tile, T)"),
     Routine("where", "where", SIGNED, "select(tile, <T *>NULL)"),
     Routine("matmul", "matmul", SIGNED, "multiply_matrices(tile, <T *>NULL)"),

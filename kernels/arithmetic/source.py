@@ -39,10 +39,14 @@ def element(name: str, result: str, inputs: list[str], code: str, truth: str = "
     return [*lines, f"    (<{c_type(result)} *>out)[0] = {with_type(code, inputs[0])}"]
 
 
-def mapping(name: str, result: str, inputs: list[str], gathers: bool = False) -> str:
-    """gathers: for floats, which a CPU stores more slowly one by one than it loads them."""
+def mapping(name: str, result: str, inputs: list[str], gathers: int = 0) -> str:
     sizes = [f"sizeof({c_type(dtype)})" for dtype in (result, *inputs)] + ["0"] * (3 - len(inputs))
     return f"map_tile({name}, {', '.join(sizes)}, tile, {gathers})"
+
+
+def gathered_inputs(result: str, is_costly: bool) -> int:
+    """A CPU stores floats more slowly one by one than it loads them, but only up to a point."""
+    return 0 if result not in listed.FLOATS else 3 if is_costly or result == "float32" else 1
 
 
 def operations() -> Iterator[Kernel]:
@@ -53,7 +57,7 @@ def operations() -> Iterator[Kernel]:
             inputs = [dtype] * len(set(re.findall(r"\b[xyz]\b", op.expression)))
             yield Kernel(
                 [(ufunc, each) for ufunc in op.names.split() for each in served],
-                mapping(name, result, inputs, result in listed.FLOATS),
+                mapping(name, result, inputs, gathered_inputs(result, op.is_costly)),
                 element(name, result, inputs, op.expression),
                 op.reports_flags,
                 op.is_costly,

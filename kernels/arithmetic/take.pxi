@@ -1,6 +1,6 @@
 # Indexing one axis with an array of integers.
 
-cdef inline void take(const Tile *tile, int size) noexcept nogil:
+cdef inline void take(const Tile *tile, Py_ssize_t size) noexcept nogil:
     """X has `depth` elements, and Y holds int64 indices. Z[0] is set if one is out of bounds."""
     cdef Py_ssize_t length = tile.depth, x_step = tile.steps[X], index_step = tile.steps[Y], i
     cdef const char *x = tile.data[X]

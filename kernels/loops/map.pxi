@@ -72,9 +72,10 @@ cdef inline void map_contiguous(
 
 
 cdef inline void map_strided(
-    Element element, int inputs, int out_size, int lanes, const Tile *tile
+    Element element, int inputs, int out_size, int gathers, const Tile *tile
 ) noexcept nogil:
-    """With `lanes`, the inputs of a contiguous output are gathered into vectors."""
+    """Up to `gathers` inputs of a contiguous output, and of its size, are gathered into vectors."""
+    cdef int lanes = 8
     cdef Py_ssize_t n = tile.n, out_step = tile.steps[OUT], x_step = tile.steps[X], row, left, i
     cdef Py_ssize_t y_step = tile.steps[Y] if inputs > 1 else 0
     cdef Py_ssize_t z_step = tile.steps[Z] if inputs > 2 else 0
@@ -88,13 +89,17 @@ cdef inline void map_strided(
         y = tile.data[Y] + row * tile.row_steps[Y] if inputs > 1 else x
         z = tile.data[Z] + row * tile.row_steps[Z] if inputs > 2 else x
         left = n
-        while lanes and left >= lanes and out_step == out_size:
+        while gathers and left >= lanes and out_step == out_size:
             if not y_step and not z_step:
                 each_lane(element, lanes, out, out_size, x, x_step, y, 0, z, 0)
             elif inputs == 2 and not x_step:
                 each_lane(element, lanes, out, out_size, x, 0, y, y_step, z, 0)
-            else:
+            elif inputs == 2 and x_step == y_step == -out_size:
+                each_lane(element, lanes, out, out_size, x, -out_size, y, -out_size, z, 0)
+            elif inputs <= gathers:
                 each_lane(element, lanes, out, out_size, x, x_step, y, y_step, z, z_step)
+            else:
+                break
             out, x = out + lanes * out_size, x + lanes * x_step
             y, z, left = y + lanes * y_step, z + lanes * z_step, left - lanes
         for i in range(left // 4):
@@ -114,11 +119,11 @@ cdef inline bint is_dense(const Tile *tile, int operand, int size) noexcept nogi
 
 cdef inline void map_tile(
     Element element, int out_size, int x_size, int y_size, int z_size, const Tile *tile,
-    bint gathers,
+    int gathers,
 ) noexcept nogil:
     cdef int lanes = LINE // min(out_size, x_size)
     if (tile.steps[OUT] == out_size and tile.n >= lanes // 4 and is_dense(tile, X, x_size)
             and is_dense(tile, Y, y_size) and is_dense(tile, Z, z_size)):
         map_contiguous(element, out_size, x_size, y_size, z_size, lanes, tile)
     else:
-        map_strided(element, 1 + (y_size > 0) + (z_size > 0), out_size, 8 if gathers else 0, tile)
+        map_strided(element, 1 + (y_size > 0) + (z_size > 0), out_size, gathers, tile)

@@ -36,6 +36,7 @@ cdef extern from "Python.h":
     PyObject *ELLIPSIS "Py_Ellipsis"
     PyObject *DECLINED "Py_NotImplemented"  # borrowed: a fast path leaves the call to NumPy
     PyTypeObject PyFloat_Type, PyLong_Type, PyBool_Type, PyComplex_Type, PyTuple_Type, PySlice_Type
+    PyTypeObject PyType_Type, PyUnicode_Type
 
     PyTypeObject *Py_TYPE(void *)
     Py_ssize_t Py_SIZE(PyObject *)

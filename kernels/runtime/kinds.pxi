@@ -20,11 +20,11 @@ cdef struct Kind:
 cdef Kind kinds[KINDS]
 cdef int SCALAR_KINDS[16]  # the commonest first
 cdef list dtypes = [np.dtype(code) for code in "dlfiD?BILqQbhHFe"]
-cdef int count_true_kernel, from_half_kernel, to_half_kernel
+cdef int count_true_kernel, compress_any_kernel, take_any_kernel, from_half_kernel, to_half_kernel
 
 
 cdef int list_kernels_by_kind() except -1:
-    global count_true_kernel, from_half_kernel, to_half_kernel
+    global count_true_kernel, compress_any_kernel, take_any_kernel, from_half_kernel, to_half_kernel
     cdef Kind *kind
     cdef int i
     for i, dtype in enumerate(dtypes):
@@ -42,6 +42,8 @@ cdef int list_kernels_by_kind() except -1:
         for other in dtypes:
             kind.casts[<int>other.num] = find_kernel(f"to_{other.name}", dtype.name)
     count_true_kernel = find_kernel("count_true", "bool")
+    compress_any_kernel = find_kernel("compress", "any")
+    take_any_kernel = find_kernel("take", "any")
     from_half_kernel = find_kernel("from_half", "float32")
     to_half_kernel = find_kernel("to_half", "float32")
     return 0

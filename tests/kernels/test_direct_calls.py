@@ -247,17 +247,52 @@ def test_masks_and_index_arrays(check):
         code = draw.choice(ANY)
         array = draw.array(draw.shape(), code, plain=0.7)
         if draw.chance(0.3):
-            array = draw.array((draw.choice([1, 99, 100, 130]),), code)
-            return operator.getitem, [array, draw.array(draw.shape(), draw.choice(INTEGERS))]
-        mask = draw.array(array.shape if draw.chance(0.97) else draw.shape(), "?", plain=0.8)
+            rows = draw.choice([(), (), draw.shape(30)])
+            array = draw.array((draw.choice([1, 99, 100, 130]), *rows), code, plain=0.7)
+            shape = draw.shape(300, draw.choice([1, 1, None]))
+            return operator.getitem, [array, draw.array(shape, draw.choice(INTEGERS))]
+        shape = draw.choice([array.shape] * 20 + [array.shape[:1]] * 8 + [array.shape[:2]])
+        mask = draw.array(shape if draw.chance(0.97) else draw.shape(), "?", plain=0.6)
         if mask.flags.writeable and draw.chance(0.4):
             mask[draw.randrange(len(mask) + 1) :] = draw.chance(0.5)
         if draw.chance(0.5):
             return operator.getitem, [array, mask]
         return operator.setitem, [array, mask, draw.operand((np.count_nonzero(mask),), code)]
 
-    taken = check(case, 400)
+    taken = check(case, 600)
     assert min(taken["getitem"], taken["setitem"]) > 40
+
+
+def test_new_arrays(check):
+    def dtype(draw):
+        named = np.dtype(draw.choice(ANY))
+        odd = draw.choice([float, int, bool, complex, None, "U3", ">f8", "f7", object])
+        return draw.choice([named, named.type, named.name, named.char, named.str[1:], odd])
+
+    def empty(*given, **more):
+        array = np.empty(*given, **more)
+        array.fill(0)
+        return array
+
+    def case(draw):
+        if draw.chance(0.6):
+            array = draw.array(draw.shape(), draw.choice(ANY))
+            if draw.chance(0.1):
+                array = np.broadcast_to(
+                    array[..., None, :], (*array.shape[:-1], 3, array.shape[-1])
+                )
+            if draw.chance(0.4):
+                return np.ndarray.copy, [array, *draw.choice([[], [], [], ["K"]])]
+            return np.ndarray.astype, [array, draw.choice([dtype(draw), "d", array.dtype])]
+        odd = draw.choice([(), -1, (-2, -3), True, 2.0, [2, 3], (2**40, 2**40), (1,) * 9])
+        shape = draw.choice([draw.shape(), draw.shape(), 7, np.int8(5), odd])
+        function = draw.choice([np.zeros, empty])
+        if draw.chance(0.3):
+            return function, [shape, dtype(draw)]
+        return function, [shape], draw.choice([{}, {"dtype": dtype(draw)}, {"order": "F"}])
+
+    taken = check(case, 600)
+    assert min(taken[name] for name in ("copy", "astype", "empty", "zeros")) > 20
 
 
 def test_threads_change_nothing(check):
