@@ -1,7 +1,7 @@
 # sum, min, max, any and all.
 
 cdef enum:
-    LONG_ROW = 1024  # from here NumPy's own loops for the least or greatest are as fast, at times
+    LONG_ROW = 640  # from here NumPy's own loops for the least or greatest are as fast, at times
 
 cdef struct Reducer:  # for one type
     short rows, columns  # kernels, or -1

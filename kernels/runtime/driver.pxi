@@ -4,6 +4,8 @@ cdef enum:
     SHORT_ROW = 8  # elements; shorter rows are walked across, so that each loop is long
     BAND = 256  # rows that are walked across together, and stay in the first-level cache
     BUFFER = 512  # elements
+    CLASHING_STEP = 2048  # bytes; elements so far apart compete for a few sets of the cache
+    STRIP = 32  # columns
     HOLDS_GIL = 8192  # elements; a shorter call ends before another thread could start
 
 cdef struct Job:
@@ -78,11 +80,34 @@ cdef void map_in_blocks(const Job *job, const Tile *tile) noexcept nogil:
             map_buffered(job, &block)
 
 
+cdef bint clashes_in_cache(const Tile *tile, int operands) noexcept nogil:
+    """As the transpose of a matrix does whose rows are a power of two long."""
+    cdef int i
+    for i in range(operands):
+        if tile.steps[i] and not tile.steps[i] % CLASHING_STEP and 0 < labs(tile.row_steps[i]) < 64:
+            return True
+    return False
+
+
+cdef void map_in_strips(const Job *job, const Tile *tile) noexcept nogil:
+    cdef Tile strip = tile[0]
+    cdef Py_ssize_t column
+    cdef int i
+    for column from 0 <= column < tile.n by STRIP:
+        strip.n = min(<Py_ssize_t>STRIP, tile.n - column)
+        for i in range(job.plan.operands):
+            strip.data[i] = tile.data[i] + column * tile.steps[i]
+        job.kernel(&strip)
+
+
 cdef inline void run_tile(const Job *job, const Tile *tile) noexcept nogil:
     if unlikely(job.is_buffered):
         map_in_blocks(job, tile)
     elif unlikely(tile.n < SHORT_ROW and tile.rows > tile.n and not job.is_reduction):
         map_rows(job.kernel, tile, job.plan.operands)
+    elif unlikely(tile.n > 4 * STRIP and tile.rows > STRIP and not job.is_reduction
+                  and clashes_in_cache(tile, job.plan.operands)):
+        map_in_strips(job, tile)
     else:
         job.kernel(tile)
 

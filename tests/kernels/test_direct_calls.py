@@ -110,6 +110,17 @@ def test_operands_that_overlap_in_part(check):
     assert sum(check(case, 200).values()) > 20
 
 
+def test_transposes_whose_rows_are_a_power_of_two(check):
+    def case(draw):
+        code, rows = draw.choice("dfl"), draw.choice([33, 70])
+        turned = draw.array((150, 512), code, plain=1).T[:rows]
+        if draw.chance(0.3):
+            return np.ndarray.copy, [turned]
+        return draw.choice([np.subtract, np.less]), [draw.array((rows, 150), code), turned]
+
+    assert sum(check(case, 12).values()) > 6
+
+
 def test_arithmetic_on_scalars(check):
     names = ["add", "sub", "mul", "truediv", "and_", "or_", "xor", "rshift"]
 
