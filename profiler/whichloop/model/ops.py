@@ -113,6 +113,7 @@ _TRAITS: list[tuple[str, dict[str, Any]]] = [
     ("multiply", {"reduction": "prod", "accumulation": "cumprod"}),
     ("maximum", {"reduction": "max"}),
     ("minimum", {"reduction": "min"}),
+    ("minmax", {"reduction": "minmax"}),
     ("logical_and", {"reduction": "all"}),
     ("logical_or", {"reduction": "any"}),
     ("concatenate dot einsum", {"into": "out="}),

@@ -1,5 +1,8 @@
 # Applying and undoing all of the tracing hooks.
 
+include "minmax.pxi"
+
+
 cdef int hook_new_modules() except -1:
     plan_ops()
     return plan_blas()
@@ -25,6 +28,7 @@ cdef int hook_numpy() except -1:
     cdef bint is_first = not costs.is_measured
     if is_first:
         plan_ufunc_methods()
+        plan_minmax()
         plan_indexing()
         plan_allocator()
         plan_ufunc_lifetimes()
