@@ -7,10 +7,11 @@ from functools import cache
 
 import numpy as np
 
+from whichloop import _recorder
 from whichloop.measure import interpreter
 from whichloop.model.imports import load
 from whichloop.native import _observer
-from whichloop.native.symbols import library_at
+from whichloop.native.symbols import symbol_at
 from whichloop.record import raw
 from whichloop.record.recording import attach_numpy, new_recording
 
@@ -55,7 +56,8 @@ def _sample() -> str | None:
 
 
 def _symbols() -> str | None:
-    return None if library_at(id(np.ndarray)) else _linux() or "NumPy's library cannot be read"
+    is_named = symbol_at(_recorder.loop_address(np.add, 0)).name
+    return None if is_named else "the names in NumPy's library cannot be read"
 
 
 def _blas_calls() -> str | None:

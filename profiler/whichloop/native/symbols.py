@@ -13,6 +13,7 @@ from typing import NamedTuple
 from numpy._core import _multiarray_umath
 
 from whichloop.native._observer import LINUX
+from whichloop.native.demangle import demangle
 from whichloop.native.elf import Library
 
 
@@ -30,7 +31,21 @@ class _DlInfo(ctypes.Structure):
     )
 
 
-_libraries: list[Library] = []
+class _Unread(Library):
+    """A library that is no ELF file, of which only the loader can tell anything."""
+
+    def __init__(self, path: str, start: int) -> None:
+        self.path, self.start, self.end = path, start, start
+        self._segments = self._sections = []
+
+    def name_at(self, address: int) -> str | None:
+        """The loader gives the nearest symbol, which is certain only for a function's start."""
+        info = _ask_loader(address)
+        is_start = info and info.symbol and info.address == address
+        return demangle(info.symbol.decode(errors="replace")) if info and is_start else None
+
+
+_libraries: dict[int, Library] = {}  # by start
 
 
 @cache
@@ -38,23 +53,28 @@ def _process() -> ctypes.CDLL:
     return ctypes.CDLL(None)
 
 
+def _ask_loader(address: int) -> _DlInfo | None:
+    info = _DlInfo()
+    return info if _process().dladdr(ctypes.c_void_p(address), ctypes.byref(info)) else None
+
+
 def library_at(address: int) -> Library | None:
-    """The ELF file that is loaded at `address`."""
-    for library in _libraries:
+    """The file that is loaded at `address`."""
+    for library in list(_libraries.values()):
         if library.start <= address < library.end:
             return library
-    info = _DlInfo()
-    if not LINUX or not _process().dladdr(ctypes.c_void_p(address), ctypes.byref(info)):
+    if not (info := _ask_loader(address)):
         return None
-    path = info.file.decode(sys.getfilesystemencoding(), "surrogateescape")
+    path = os.fsdecode(info.file)
+    if not LINUX:
+        return _libraries.setdefault(info.start, _Unread(path, info.start))
     # The loader calls the main program by argv[0], which need not be a path to it.
-    is_program = path == sys.orig_argv[0] if sys.orig_argv else False
+    is_program = [path] == sys.orig_argv[:1]
     try:
         library = Library(os.readlink("/proc/self/exe") if is_program else path, info.start)
     except (OSError, ValueError):
         return None
-    _libraries.append(library)
-    return library
+    return _libraries.setdefault(info.start, library)
 
 
 @lru_cache(maxsize=65536)
