@@ -4,8 +4,8 @@ from numpy._core._multiarray_umath import __cpu_features__
 from numpy.lib.introspect import opt_func_info
 
 import whichloop
+from platforms import has
 from whichloop import kernels
-from whichloop.native import _observer
 
 
 def test_features_are_a_collection_of_enabled_names():
@@ -16,15 +16,33 @@ def test_features_are_a_collection_of_enabled_names():
     assert all(type(name) is str for name in features)
     assert len(features) == len(set(features))
     assert {"trace", *kernels.available_targets()} <= set(features)
-    assert ("observe" in features) == ("replay" in features) == (not _observer.UNSUPPORTED)
     assert None not in features
+
+
+def test_features_say_what_this_platform_lacks():
+    features = whichloop.features()
+    assert features["lines"] and features["BLAS"]
+    for part, names in ("Linux", "sample blas_calls verdicts"), ("observer", "observe replay"):
+        for name in names.split():
+            assert bool(features[name]) == has(part) != ("needs Linux" in features[name].detail)
+
+
+def test_nothing_that_needs_the_disassembler_is_ticked_without_it(run_python):
+    program = """
+        import sys, whichloop
+        sys.modules["capstone"] = None
+        features = whichloop.features()
+        print(features["trace"], features["observe"], features["verdicts"].detail)
+    """
+    output = run_python(program, PYTHONUTF8="1")
+    assert output.startswith("✔ trace ✖ observe") and "capstone" in output
 
 
 def test_features_print_as_ticks_and_crosses():
     features = whichloop.features()
     for each in features.all:
         assert f"{'✔' if each.enabled else '✖'} {each.name}" in str(features)
-    assert "threads" in features["blas"].detail
+    assert "threads" in features["blas"].detail or "accelerate" in features["blas"].detail
     assert features["LAPACK"]
     with pytest.raises(KeyError, match="LAPACK"):
         features["nothing"]

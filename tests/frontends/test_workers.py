@@ -11,6 +11,7 @@ import pytest
 
 import whichloop
 from fronts import calls, command, write
+from platforms import needs
 
 PROGRAM = """
 import concurrent.futures, multiprocessing, multiprocessing.pool, os, signal, sys, time
@@ -242,7 +243,7 @@ def test_ranks_of_a_launcher_are_merged_and_keep_their_own_sitecustomize(tmp_pat
     assert sorted(ranks) == ["rank 0", "rank 1"]
 
 
-@pytest.mark.parametrize("still_running", [False, True])
+@pytest.mark.parametrize("still_running", [False, pytest.param(True, marks=needs("Linux"))])
 def test_a_plain_trace_says_that_it_did_not_see_a_child(still_running):
     program = "import time\nwhile time.process_time() < 0.3: pass\nprint(flush=True); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}

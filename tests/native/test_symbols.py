@@ -1,19 +1,25 @@
 import ctypes
-import sys
+import os
 
 import numpy as np
 import pytest
 from numpy._core._multiarray_umath import __cpu_dispatch__
 
+from platforms import needs
 from whichloop.native.symbols import Symbol, symbol_at, target_of
-
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="symbols are read from ELF files")
 
 
 def address_of(function):
     return ctypes.cast(function, ctypes.c_void_p).value
 
 
+def test_a_function_is_named_from_its_start_on_every_system():
+    path = np._core._multiarray_umath.__file__
+    name, library = symbol_at(address_of(ctypes.CDLL(path).PyInit__multiarray_umath))
+    assert name == "PyInit__multiarray_umath" and os.path.samefile(library, path)
+
+
+@needs("Linux")
 def test_an_address_inside_a_function_gets_its_name_and_library():
     path = np._core._multiarray_umath.__file__
     start = address_of(ctypes.CDLL(path).PyInit__multiarray_umath)

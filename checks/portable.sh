@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Run the tests as near to macOS as Linux comes: built by Clang with the Linux parts switched off,
+# and in a Python that spawns its workers and lacks what only Linux has. Arguments go to pytest.
+source "$(dirname "$0")/common.sh"
+
+make_venv ziglang --group test
+export CC="$python -m ziglang cc -target $(uname -m)-linux-gnu"
+LDSHARED="$CC -shared" CFLAGS="-fPIC -fwrapv -DNDEBUG -DWL_NO_LINUX" \
+    "$python" -m pip install --quiet --editable .
+unset CC
+packages=$("$python" -c "import sysconfig; print(sysconfig.get_path('purelib'))")
+cp checks/without_linux.py "$packages"
+echo "import without_linux" >"$packages/without_linux.pth"
+"$python" -m pytest "$@"
