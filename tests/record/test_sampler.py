@@ -4,6 +4,7 @@ import asyncio
 import contextvars
 import ctypes
 import os
+import re
 import subprocess
 import sys
 import threading
@@ -17,6 +18,7 @@ import pytest
 
 import whichloop
 from whichloop import _recorder
+from whichloop.analysis.budget import parts_of
 from whichloop.native import _observer
 from working import count, interpret, largest, repeat, sampled
 
@@ -24,6 +26,7 @@ with whichloop.trace() as probe:
     pass
 pytestmark = pytest.mark.skipif(probe.data.unsampled_ms is None, reason="no sampling here")
 needs_verdicts = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="no verdicts here")
+PATTERN, TEXT = re.compile("a+b"), "a" * 2000
 PARTS = ["self_ms", "native_ms", "python_ms", "waiting_ms"]
 
 
@@ -216,6 +219,20 @@ def test_a_nested_trace_has_only_its_own_time():
     assert not [each for each in inner.data.samples if "sleep" in source_of(each)]
     assert largest(outer, "waiting").call == "time.sleep"
     assert largest(outer, "python").function == largest(inner, "python").function == "count"
+
+
+def test_the_parts_add_up_when_another_profile_is_read():
+    with whichloop.trace() as outer:
+        with whichloop.trace() as inner:
+            np.sin(np.arange(1000.0))
+        str(inner), interpret()
+    assert sum(part.ms for part in parts_of(outer.data)) == pytest.approx(outer.wall_ms, rel=1e-3)
+
+
+def test_a_compiled_method_of_a_global_is_the_call():
+    with whichloop.trace() as profile:
+        repeat(lambda: PATTERN.findall(TEXT))
+    assert largest(profile, "python").call == "re.Pattern.findall"
 
 
 def test_without_samples_nothing_is_invented():

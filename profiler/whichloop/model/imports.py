@@ -82,14 +82,13 @@ class _OwnImports:
     def __enter__(self) -> None:
         me = _thread.get_ident()
         with self._lock:
-            is_first = not self._depths
-            self._depths[me] = self._depths.get(me, 0) + 1
-            if is_first:
+            if not self._depths:
                 self._clashes.update(filter(self._hides_library, sys.modules.keys() - self._seen))
                 self._seen = set(sys.modules)
                 self._swap()
                 # A new list, since another thread may be going through the old one.
                 self._finders, sys.meta_path = sys.meta_path, [self, *sys.meta_path]
+            self._depths[me] = self._depths.get(me, 0) + 1  # last, in case of an interrupt
 
     def __exit__(self, *exception: object) -> None:
         me = _thread.get_ident()

@@ -11,7 +11,7 @@ import re
 import sys
 from collections.abc import Mapping
 from functools import cached_property
-from types import BuiltinFunctionType, FunctionType, ModuleType
+from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, ModuleType
 from typing import Any
 
 from whichloop.model.places import Site
@@ -78,6 +78,15 @@ def _of_class(cls: object, name: str) -> Any:
     return vars(type)[name].__get__(cls)
 
 
+def _compiled_method(item: object, name: str) -> str | None:
+    for cls in _of_class(type(item), "__mro__"):
+        if (method := _of_class(cls, "__dict__").get(name)) is not None:
+            if type(method) is not MethodDescriptorType:
+                return None
+            return public_name(_of_class(cls, "__module__"), method.__qualname__)
+    return None
+
+
 def _lineage(base: Any, address: int) -> list[type]:
     """The subclass of `base` at this address, if it has one, and the classes between the two."""
     lines = [[base]] if address and issubclass(type(base), type) else []
@@ -124,7 +133,7 @@ class Modules:
         item = namespace(module).get(first, vars(builtins).get(first))
         for name in rest:
             if not issubclass(type(item), ModuleType):
-                return None
+                return _compiled_method(item, name) if [name] == rest[-1:] else None
             module, item = _fields(item).get("__name__", ""), _fields(item).get(name)
         is_function = type(item) is BuiltinFunctionType or "cython_function" in type(item).__name__
         if is_function and type(home := item.__module__) is str and not rest:
@@ -140,5 +149,6 @@ class Modules:
         if name in members:
             return name
         classes = [(key, each) for key, each in members.items() if type(each) is type]
-        owners = [key for key, each in classes if name in vars(each) and each.__module__ == module]
+        homes = module, module.removeprefix("_")  # sqlite3's classes are made in _sqlite3
+        owners = [key for key, each in classes if name in vars(each) and each.__module__ in homes]
         return f"{owners[0]}.{name}" if len(owners) == 1 else name if owners else None

@@ -103,10 +103,12 @@ def _scales(samples: list[RawSample], raw: RawRecording) -> tuple[dict[int, floa
     # Its account is opened a moment before the trace's clock starts.
     own = [row for row in raw.rows if row.native_thread == raw.thread]
     in_ops = sum(row.own + raw.tracer_inside(row) for row in own) * raw.ns_per_tick
-    exact[raw.thread] = min(exact[raw.thread], max(raw.wall_ns - in_ops, 0))
+    outside = max(raw.wall_ns - in_ops, 0)
+    exact[raw.thread] = min(exact[raw.thread], outside)
     shared = {
         thread: min(exact[thread], ns + _LONGEST_REST_NS) for thread, ns in sampled.items() if ns
     }
+    exact[raw.thread] = outside  # with its pauses, in which it read another profile
     at_work = {raw.thread, *shared, *(row.native_thread for row in raw.rows)}
     left = sum(ns - shared.get(thread, 0) for thread, ns in exact.items() if thread in at_work)
     return {thread: ns / sampled[thread] for thread, ns in shared.items()}, left

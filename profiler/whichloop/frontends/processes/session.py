@@ -111,7 +111,10 @@ class Session:
             stages: Resolved = load("whichloop.profile").resolved(profile)
         data = stages.data
         # Other threads may have been in ops while this one imported.
-        data.wall_ms = max(wall_ms, data.busy_ms + data.tracer_ms)
+        wall_ms = max(wall_ms, data.busy_ms + data.tracer_ms)
+        if data.unsampled_ms:
+            data.unsampled_ms = max(data.unsampled_ms - max(data.wall_ms - wall_ms, 0), 0)
+        data.wall_ms = wall_ms
         data.left_out_ms = self._left_out_ms
         if self.failure:
             data.notes.append(f"tracing could not start: {self.failure}")
