@@ -4,10 +4,9 @@
 source "$(dirname "$0")/common.sh"
 
 make_venv ziglang --group test
-export CC="$python -m ziglang cc -target $(uname -m)-linux-gnu"
-LDSHARED="$CC -shared" CFLAGS="-fPIC -fwrapv -DNDEBUG -DWL_NO_LINUX" \
+clang="$python -m ziglang cc -target $(uname -m)-linux-gnu"
+CC=$clang LDSHARED="$clang -shared" CFLAGS="-fPIC -fwrapv -DNDEBUG -DWL_NO_LINUX" \
     "$python" -m pip install --quiet --editable .
-unset CC
 packages=$("$python" -c "import sysconfig; print(sysconfig.get_path('purelib'))")
 cp checks/without_linux.py "$packages"
 echo "import without_linux" >"$packages/without_linux.pth"
