@@ -5,7 +5,7 @@ python benchmarks/attribution.py [--rounds N] [--tools whichloop py-spy ...] [PR
 A program is a file with a main(). The error is the sum over lines of the difference between the
 profiler and the stopwatch in the same run, as a share of that run's time. The slowdown is that of
 main() without the stopwatch, in fresh processes that take turns. The other profilers, which must be
-installed, run with their default rates.
+installed, run with their default rates. line_profiler is a stopwatch, so it has only a slowdown.
 """
 
 import argparse
@@ -57,7 +57,7 @@ def pyinstrument(output: Path, program: str) -> Weights:
 
 
 # The command, in which the words in capitals are filled in, and the reader of its output.
-TOOLS: dict[str, tuple[str, Callable[[Path, str], Weights]]] = {
+TOOLS: dict[str, tuple[str, Callable[[Path, str], Weights] | None]] = {
     "whichloop": (f"{PYTHON} WATCH --trace OUT", ours),
     "py-spy": (f"{SPY} record --native --idle -f raw -o OUT -- {PYTHON} WATCH", py_spy),
     "Scalene": (
@@ -65,6 +65,7 @@ TOOLS: dict[str, tuple[str, Callable[[Path, str], Weights]]] = {
         scalene,
     ),
     "pyinstrument": (f"{PYTHON} -m pyinstrument -r session -o OUT WATCH", pyinstrument),
+    "line_profiler": (f"{PYTHON} WATCH --line-profiler", None),
 }
 
 
@@ -110,20 +111,25 @@ def main() -> None:
     parser.add_argument("--tools", nargs="+", choices=list(TOOLS), default=list(TOOLS))
     parser.add_argument("--rounds", type=int, default=3)
     options = parser.parse_args()
-    rows, errors = [], {tool: [] for tool in options.tools}
+    errors: dict[str, list[float]] = {tool: [] for tool in options.tools if TOOLS[tool][1]}
+    rows, slower = [], []
     for path in options.programs:
-        program = str(path.resolve())
+        program, cells = str(path.resolve()), dict.fromkeys(options.tools, "")
         with tempfile.TemporaryDirectory() as folder:
-            slower = options.rounds and slowdowns(
-                options.tools, program, Path(folder), options.rounds
-            )
-            rows.append([path.stem])
-            for tool in options.tools:
+            for tool, found in errors.items():
                 error, is_right = error_of(tool, program, Path(folder))
-                errors[tool].append(error)
-                cell = f"{error:.1%}" + ", wrong top line" * (not is_right)
-                rows[-1].append(cell + (f", {slower[tool]:.2f}x" if slower else ""))
-    rows.append(["median error", *(f"{statistics.median(each):.1%}" for each in errors.values())])
+                found.append(error)
+                cells[tool] = f"{error:.1%}" + ", wrong top line" * (not is_right)
+            if options.rounds:
+                slower.append(slowdowns(options.tools, program, Path(folder), options.rounds))
+                cells = {tool: f"{cells[tool]} {slower[-1][tool]:.2f}x" for tool in cells}
+        rows.append([path.stem, *cells.values()])
+        print(*rows[-1], sep=" | ", file=sys.stderr)
+    rows.append(["median"])
+    for tool in options.tools:
+        error = f"{statistics.median(errors[tool]):.1%}" if tool in errors else ""
+        slowdown = f" {statistics.median(each[tool] for each in slower):.2f}x" if slower else ""
+        rows[-1].append(error + slowdown)
     print(tabulate(rows, ["error, slowdown", *options.tools], "github"))
 
 

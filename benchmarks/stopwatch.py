@@ -1,6 +1,6 @@
 """Run a program's main() with a stopwatch around every statement, under any profiler.
 
-python benchmarks/stopwatch.py [--trace PROFILE.json] [--plain] PROGRAM RESULT.json
+python benchmarks/stopwatch.py [--trace PROFILE] [--line-profiler] [--plain] PROGRAM RESULT
 
 With --plain there is no stopwatch, and only the whole time is written.
 """
@@ -16,6 +16,7 @@ from contextlib import nullcontext
 from importlib import import_module
 from itertools import pairwise
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 _OFTEN = 10_000
@@ -97,8 +98,13 @@ if __name__ == "__main__":
     parser.add_argument("result", type=Path)
     parser.add_argument("--trace")
     parser.add_argument("--plain", action="store_true")
+    parser.add_argument("--line-profiler", action="store_true", help="on each of its functions")
     options = parser.parse_args()
     main, spent = load(options.program, timed=not options.plain)
+    if options.line_profiler:
+        own = [f for f in main.__globals__.values() if isinstance(f, FunctionType)]
+        own = [f for f in own if f.__globals__ is main.__globals__]
+        import_module("line_profiler").LineProfiler(*own).enable_by_count()
     with import_module("whichloop").trace() if options.trace else nullcontext() as profile:
         start = time.perf_counter()
         main()
