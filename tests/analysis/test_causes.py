@@ -4,6 +4,7 @@ import textwrap
 
 import numpy as np
 import pytest
+from scipy import spatial
 
 import whichloop
 from plain_data import operand, profile_of, row
@@ -208,3 +209,17 @@ def test_a_saving_is_no_more_than_the_cpu_time():
     profile.data.cpu_ms = 15.0
     (advice,) = profile.advice()
     assert 10 < advice.total_saving_ms <= 15
+
+
+@pytest.mark.parametrize("timing", ["for _ in range(5): work()", "for i in range(5): work(), i"])
+def test_a_benchmark_repeats_its_work_on_purpose(trace_of, timing):
+    program = f"def work():\n    return [np.sin(row) for row in a], np.sort(a)\n{timing}"
+    assert "repeated-work" not in causes(trace_of("a = r(5, 20_000)", program))
+
+
+def test_ops_inside_a_compiled_call_are_not_the_users_to_rewrite():
+    points = np.random.default_rng(0).random((100_000, 2))
+    with whichloop.trace(sample=False) as profile:
+        spatial.cKDTree(points)
+    assert {each.call for each in profile.loops} == {"scipy.spatial.cKDTree"}
+    assert all("accelerate" in each.code for each in profile.advice() if each.code)

@@ -25,6 +25,7 @@ class Context(Struct, frozen=True, omit_defaults=True):
     steady: bool = False  # whether it has the same value in each turn
     steady_arguments: tuple[str, ...] = ()  # those of a call that do: "0", "1" or a keyword
     varies: bool = False  # whether the turns differ, as those of a benchmark do not
+    timed: bool = False  # whether any loop around it in its function looks like a benchmark's
     uses: tuple[Use, ...] = ()  # of its value, followed through variables, calls and returns
     same_as: Count | None = None  # an earlier line that has worked out the same value
 

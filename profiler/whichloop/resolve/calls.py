@@ -33,7 +33,7 @@ class Calls:
     def of(self, stack: Stack) -> str | None:
         """The outermost, so that a call's time includes that of its callbacks."""
         if id(stack) not in self._through_python:
-            self._through_python[id(stack)] = _outermost(stack)
+            self._through_python[id(stack)] = self._compiled_caller(stack) or _outermost(stack)
         is_direct = stack and stack[-1].owner == "user"
         return self._through_python[id(stack)] or (self._at(stack[-1].site) if is_direct else None)
 
@@ -50,6 +50,14 @@ class Calls:
         if name in vars(np.ndarray) and not loop.is_linear:
             return f"numpy.ndarray.{name}"
         return f"numpy.{loop.op}" if name in np.__all__ else loop.op
+
+    def _compiled_caller(self, stack: Stack) -> str | None:
+        """A library's compiled function has no frame between the user's and those of NumPy."""
+        owners = [owner for owner, _ in groupby(stack, lambda frame: frame.owner)]
+        if owners != ["user", "numpy"]:
+            return None
+        call = self._at(next(f.site for f in reversed(stack) if f.owner == "user"))
+        return call if call and "." in call and not call.startswith("numpy.") else None
 
     def _at(self, site: Site) -> str | None:
         if site not in self._direct:

@@ -65,7 +65,7 @@ class UserLoop:
     """A nest of loops in the user's code, or else a function that something else repeats."""
 
     caller: str | None  # the library function that repeats it
-    is_seen: bool  # whether there is a loop in the source
+    lines: tuple[int, int] | None  # the first and last, if there is a loop in the source
     shares: list[Share] = field(default_factory=list)
 
     @property
@@ -75,12 +75,14 @@ class UserLoop:
     @property
     def is_mostly_calls(self) -> bool:
         """Whether it is a loop of NumPy's calls, and not one of statements on single numbers."""
-        if any(".__array_" in (each.part.function or "") for each in self.shares):
+        if any(".__array_" in frame.name for each in self.shares for frame in each.stack):
             return False  # A wrapper class stands between the loop and NumPy.
         on_arrays = {row.site for row in self.rows if largest(row) > 1}
         if on_arrays:
             calls = (each for each in self.shares if each.part.site in on_arrays)
             return ms_of(calls) >= _CALLS_SHARE * ms_of(self.shares)
+        if self.lines:
+            return self.lines[1] - self.lines[0] <= 1
         return len({(each.part.file, each.part.line) for each in self.shares}) == 1
 
     @property
@@ -114,7 +116,7 @@ def user_loops(run: Run) -> list[UserLoop]:
         is_callback = any(frame.owner == "user" for frame in frames)
         key = nests[0] if nests else (own[0].file, own[0].function)
         caller = _entry(frames) if is_callback and not nests else None
-        loops.setdefault(key, UserLoop(caller, bool(nests))).shares.append(share)
+        loops.setdefault(key, UserLoop(caller, nests[0][1] if nests else None)).shares.append(share)
     return list(loops.values())
 
 

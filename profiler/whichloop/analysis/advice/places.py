@@ -15,6 +15,7 @@ from whichloop.model.places import Site, Stack
 from whichloop.model.shapes import size_of
 
 FEWEST_CALLS = 3
+SCIENTIFIC = "scipy.", "pandas.", "xarray.", "sklearn.", "skimage."
 _FIRST_OPS = 5
 
 
@@ -26,7 +27,12 @@ def own_ms(part: Part) -> float:
 
 def is_direct(part: Part) -> bool:
     """Whether the user's line made it, by itself or through NumPy, and so can change it."""
-    return part.library_site == part.site
+    if part.library_site != part.site:
+        return False
+    # A library's compiled code has no frame of its own.
+    if isinstance(part, Loop) and part.call and part.call.startswith(SCIENTIFIC):
+        return f".{part.about.name}" in part.call
+    return True
 
 
 def largest(row: Loop) -> int:

@@ -38,14 +38,14 @@ class Repeats:
                     where = 0 if [size for _, size in inputs] == read[number] else part
                     key = kind_of[number], where, elements, *inputs
                     first = results.setdefault(key, order)
-                    if first != order:
-                        self._repeats[row, (first, row) not in seen] += 1
+                    self._repeats[row, False] += (first, row) in seen
+                    self._repeats[row, True] += id(rows[steps[first].row]) != row
                     seen.add((first, row))
                 if writes:
                     values[writes] = first + 1, made[number]
 
     def share(self, row: Loop, elsewhere: bool) -> float:
-        """Of its calls that repeated only calls of other rows, or else one of its own."""
+        """Of its calls that repeated what another row gave first, or else one of its own."""
         return self._repeats[id(row), elsewhere] / max(self._calls[id(row)], 1)
 
 

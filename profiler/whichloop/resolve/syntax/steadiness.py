@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from whichloop.resolve.syntax.effects import Effects, effects_beneath, effects_of, is_impure
@@ -25,6 +26,7 @@ class Caller(NamedTuple):
     is_direct: bool  # or else it hands the function to a solver, or to map() or the like
 
 
+@lru_cache(maxsize=256)
 def varies(syntax: Syntax, loop: ast.AST) -> bool:
     """Whether its turns differ, as those of a benchmark do not."""
     if isinstance(loop, ast.While):
@@ -34,6 +36,14 @@ def varies(syntax: Syntax, loop: ast.AST) -> bool:
     targets = {last_name(n) for head in heads for n in ast.walk(head.target)}  # type: ignore[attr-defined]
     read = own.first_read.keys() | {n for e in beneath for n in e.first_read.keys() - e.local}
     return bool(targets & read) or _has_state((own, *beneath))
+
+
+def is_timed(spot: Spot) -> bool:
+    """Whether a loop around it looks like a benchmark's, which repeats its work on purpose."""
+    call = spot.node
+    is_program = isinstance(call, ast.Call) and isinstance(call.func, ast.Name)
+    is_program = is_program and not (call.args or call.keywords)  # type: ignore[attr-defined]
+    return any(is_program or not varies(spot.syntax, loop) for loop in spot.loops)
 
 
 def _has_state(effects: Iterable[Effects]) -> bool:
@@ -83,7 +93,8 @@ class Steadiness:
         return varies(last.syntax, last.loops[0])
 
     def holds(self, node: ast.AST) -> bool:
-        return self.is_repeated and isinstance(node, ast.expr) and self._is_steady(node, 0, set())
+        is_value = isinstance(node, ast.expr) and node is not self._blocks[0]
+        return self.is_repeated and is_value and self._is_steady(node, 0, set())
 
     def _is_steady(self, node: ast.AST, level: int, bound: set[str], whole: bool = True) -> bool:
         """`whole` is False where only some of an object's attributes are read."""

@@ -142,7 +142,8 @@ def concatenated_frame(place: Place, run: Run) -> str | None:
 )
 def enlarged_frame(place: Place, run: Run) -> str | None:
     is_often = place.calls >= MANY_STEPS or place.context.varies
-    if is_often and place.inside(r"indexer_missing|\.reindex|_append|Index\.insert") > 0.15:
+    copying = place.inside(r"indexer_missing|\.reindex|_append|Index\.insert")
+    if is_often and (copying > 0.3 or (copying and _copied_whole(place, run, "frame"))):
         return "Assigning to a label that is not there yet copies the whole frame or series."
     return None
 

@@ -100,7 +100,8 @@ def _promotions(run: Run) -> Iterator[Finding]:
             for each in run.shares_of(*(row for row in rows if largest(row) > SMALL_CALL))
         ]
         after_ms = ms_of(each for each in shares if each.part is not root)
-        is_fed_back = any(id(link.writer) in counts for link in run.links.writers(root))
+        writers = (link.writer for link in run.links.writers(root))
+        is_fed_back = any(each is not root and id(each) in counts for each in writers)
         if after_ms < own_ms(root) / 2 and not is_fed_back:
             continue
         inputs = inputs_of(root)

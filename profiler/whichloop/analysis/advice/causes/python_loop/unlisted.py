@@ -13,7 +13,7 @@ from whichloop.analysis.advice.interpreted import (
     user_loops,
 )
 from whichloop.analysis.advice.items import Finding
-from whichloop.analysis.advice.places import Place, ms_of
+from whichloop.analysis.advice.places import SCIENTIFIC, Place, ms_of
 from whichloop.analysis.advice.recipes import Recipe
 from whichloop.analysis.advice.run import Run
 from whichloop.model.limits import FEWEST_SAMPLES
@@ -72,15 +72,14 @@ def own_loops(run: Run) -> Iterator[Finding]:
             continue
         if not (loop.caller or has_many_calls) and _is_one_step(loop, run):
             continue
-        if loop.caller and (has_many_calls or samples_in(loop.shares) >= FEWEST_SAMPLES):
+        is_sampled = samples_in(loop.shares) >= FEWEST_SAMPLES
+        if loop.caller and (has_many_calls or is_sampled):
             why = f"{loop.caller} calls this function again and again, for a few numbers each time."
             yield plain_numbers.finding(loop.site, "Python", why, loop.shares)
-        elif samples_in(loop.shares) >= FEWEST_SAMPLES and not (
-            has_many_calls and loop.is_mostly_calls
-        ):
+        elif not loop.is_mostly_calls if has_many_calls else is_sampled:
             why = "The interpreter runs this loop one item at a time."
             finding = whole_arrays.finding(loop.site, "Python", why, loop.shares)
-            if not loop.is_seen:
+            if not loop.lines:
                 finding.message = finding.message.replace("this loop", "this code")
             yield finding
 
@@ -110,9 +109,6 @@ def library_loops(run: Run) -> Iterator[Finding]:
                 f"The loop calls {main.function} {times}, which spends its time in the interpreter."
             )
             finding = one_call.finding(main.site, main.function, why, shares)
-            if not main.function.startswith(_SCIENTIFIC):
+            if not main.function.startswith(SCIENTIFIC):
                 finding.how = finding.code = ""
             yield finding
-
-
-_SCIENTIFIC = "scipy.", "pandas.", "xarray.", "sklearn.", "skimage."

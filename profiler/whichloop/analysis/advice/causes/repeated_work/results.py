@@ -58,6 +58,8 @@ def _has_same_data(place: Place, run: Run, elsewhere: bool) -> float:
     row = place.row()
     if not row or not is_direct(row) or place.calls_back:
         return 0
+    if not elsewhere and any(run.context_of(f.site).timed for f in place.shares[0].stack):
+        return 0
     if row.about.copies or row.about.stores or row.about.converts:
         return 0
     # A NumPy function of several ops repeats itself only if its last one does.
@@ -98,9 +100,10 @@ def on_several_lines(run: Run) -> Iterator[Finding]:
         # Only a call that runs several times, or that has its like elsewhere, can repeat.
         if not share and (place.calls > 1 or sum(p.function == place.function for p in places) > 1):
             share = _has_same_data(place, run, elsewhere=True)
-            share += _has_same_data(place, run, elsewhere=False) if place.context.varies else 0
+            if place.context.varies:
+                share = max(share, _has_same_data(place, run, elsewhere=False))
         if share > _OFTEN:
-            found.append((place, [s._replace(ms=s.ms * min(share, 1)) for s in place.shares]))
+            found.append((place, [s._replace(ms=s.ms * share) for s in place.shares]))
     shares = [each for _, its in found for each in its]
     if ms_of(shares) > _LEAST_SHARE * run.work_ms:
         main = max(found, key=lambda each: ms_of(each[1]))[0]
