@@ -36,6 +36,9 @@ def row_of(call, threads=1):
         (lambda: np.add.outer(X[:50], X[:50]), "add.outer", "add_float64", "broadcast"),
         (lambda: np.where(MASK, X, X), "where", "where_int64", "contiguous"),
         (lambda: X[MASK], "getitem", "compress_8", "indexed"),
+        (lambda: GRID[MASK[::100]], "getitem", "compress_any", "indexed"),
+        (lambda: X[::2].copy(), "copy", "copy_8", "strided"),
+        (lambda: SINGLE.astype(float), "astype", "to_float64_float32", "contiguous"),
         (lambda: WHOLE @ WHOLE, "matmul", "matmul_int64", "buffered"),
     ],
 )

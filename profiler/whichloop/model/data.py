@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from whichloop.model.contexts import Context
 from whichloop.model.numbers import Amount, Count, Positive, Signed
 from whichloop.model.ops import Op, op_named
-from whichloop.model.places import NOWHERE
+from whichloop.model.places import NOWHERE, AtSite
 from whichloop.model.places import Site as Site
 from whichloop.model.rates import CallRates, MachineRates
 from whichloop.model.samples import Sample
@@ -64,7 +64,7 @@ class Operand:
 
 
 @dataclass(slots=True)
-class Loop:
+class Loop(AtSite):
     """Totals of the calls that ran one loop in one way, from one site, region and thread."""
 
     op: str
@@ -122,18 +122,6 @@ class Loop:
     bytes_allocated: Count = _total(0)
     page_faults: Count | None = _total(None)  # missing where calls were too small to count them
     rates: CallRates = field(default_factory=CallRates)
-
-    @property
-    def file(self) -> str | None:
-        return self.site.file
-
-    @property
-    def line(self) -> int | None:
-        return self.site.line
-
-    @property
-    def function(self) -> str | None:
-        return self.site.function
 
     @property
     def signature(self) -> str | None:

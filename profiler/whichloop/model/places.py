@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from whichloop.model.numbers import Count
 
@@ -60,3 +60,26 @@ def sites_of(stack: Stack) -> tuple[Site, Site]:
         if frame.owner == "user":
             return frame.site, nearest
     return nearest, nearest
+
+
+class AtSite:
+    """A row of a profile, which belongs to a line of the user's."""
+
+    __slots__ = ()
+
+    if TYPE_CHECKING:
+
+        @property
+        def site(self) -> Site: ...
+
+    @property
+    def file(self) -> str | None:
+        return self.site.file
+
+    @property
+    def line(self) -> int | None:
+        return self.site.line
+
+    @property
+    def function(self) -> str | None:
+        return self.site.function

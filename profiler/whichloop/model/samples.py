@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from whichloop.model.numbers import Amount, Count
-from whichloop.model.places import Site, Stack, sites_of
+from whichloop.model.places import AtSite, Site, Stack, sites_of
 
 # "op": part of a row's exact time. "native": compiled code outside ops. "python": the interpreter.
 # "waiting": off the CPU, outside ops. These four add up to a thread's wall time.
@@ -16,7 +16,7 @@ SampleKind = Literal["op", "native", "python", "waiting", "helper", "spinning"]
 
 
 @dataclass(slots=True)
-class Sample:
+class Sample(AtSite):
     """The samples that found one thread in one stack, doing one thing."""
 
     stack: Stack
@@ -42,15 +42,3 @@ class Sample:
     @property
     def library_site(self) -> Site:
         return sites_of(self.stack)[1]
-
-    @property
-    def file(self) -> str | None:
-        return self.site.file
-
-    @property
-    def line(self) -> int | None:
-        return self.site.line
-
-    @property
-    def function(self) -> str | None:
-        return self.site.function
