@@ -1,4 +1,7 @@
-"""Clean a weather survey with pandas, fit its seasons with NumPy, and map it with SciPy."""
+"""Clean a weather survey with pandas, fit its seasons with NumPy, and map it with SciPy.
+
+It is profiled, and then again with two lines rewritten as the profile advises.
+"""
 
 import numpy as np
 import pandas as pd
@@ -15,14 +18,20 @@ def load(stations=300, days=730):
     return places, pd.DataFrame({"station": station, "day": day, "celsius": celsius})
 
 
-def main():
+def main(as_advised=False):
     places, readings = load()
     by_station = readings.groupby("station")["celsius"]
     readings["usual"] = by_station.transform(lambda s: s.rolling(31, min_periods=1).median())
-    readings["label"] = readings.apply(lambda row: f"{row['station']:03.0f}", axis=1)
+    if as_advised:
+        readings["label"] = readings["station"].astype(str).str.zfill(3)
+    else:
+        readings["label"] = readings.apply(lambda row: f"{row['station']:03.0f}", axis=1)
     table = readings.pivot(index="day", columns="label", values="usual").to_numpy()
     phases = np.arange(730)[:, None, None] / 58.1 + np.linspace(0, 6.3, 40)
-    seasons = (np.sin(phases) * table[:, :, None]).mean(axis=0).max(axis=1)
+    if as_advised:
+        seasons = (table.T @ np.sin(phases[:, 0]) / 730).max(axis=1)
+    else:
+        seasons = (np.sin(phases) * table[:, :, None]).mean(axis=0).max(axis=1)
     grid = np.mgrid[0:100:500j, 0:100:500j].reshape(2, -1).T
     nearest = spatial.KDTree(places).query(grid, k=4)[0].mean(axis=1)
     field = interpolate.griddata(places, seasons, grid, method="cubic", fill_value=0)
@@ -31,6 +40,10 @@ def main():
 
 
 if __name__ == "__main__":
-    with whichloop.trace() as profile:
-        main()
-    print(profile)
+    with whichloop.trace() as before:
+        expected = main()
+    print(before, end="\n\n")
+    with whichloop.trace() as after:
+        result = main(as_advised=True)
+    assert np.isclose(result, expected)
+    print(f"As advised: {before.wall_ms:.0f} ms => {after.wall_ms:.0f} ms")
