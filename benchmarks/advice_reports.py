@@ -51,13 +51,14 @@ def score(case, cause, verbose):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*")
-    parser.add_argument("--cases", default=Path(__file__).with_name("advice_report_cases.py"))
+    parser.add_argument("--cases", action="append")
     parser.add_argument("--verbose", action="store_true")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
     rows = [
         score(case, cause, options.verbose)
-        for case, cause in runpy.run_path(str(options.cases))["CAUSES"].items()
+        for file in options.cases or sorted(Path(__file__).with_name("reports").glob("*.py"))
+        for case, cause in runpy.run_path(str(file))["CAUSES"].items()
         if case.__name__ in (options.names or [case.__name__])
     ]
     print(tabulate(rows, "keys", floatfmt=".1f"))

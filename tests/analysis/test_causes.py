@@ -223,3 +223,8 @@ def test_ops_inside_a_compiled_call_are_not_the_users_to_rewrite():
         spatial.cKDTree(points)
     assert {each.call for each in profile.loops} == {"scipy.spatial.cKDTree"}
     assert all("accelerate" in each.code for each in profile.advice() if each.code)
+
+
+def test_many_rows_of_one_array_are_not_the_same_data(trace_of):
+    profile = trace_of("m, rows = r(6, 9), r(20_000, 9)", "[m @ row for row in rows]")
+    assert "repeated-work" not in causes(profile)

@@ -25,6 +25,8 @@ def context_of(tmp_path):
         data = resolved(profile).data
         site = next(loop.site for loop in reversed(data.loops) if loop.op == "sort")
         span = span_of(site)
+        for sample in data.samples:  # so that every place is a costly one
+            sample.ms = 1e6
         return next(each for each in contexts_of(data) if each.span == span)
 
     return find
@@ -52,7 +54,7 @@ def context_of(tmp_path):
         ("y, n = np.sort(x), 2\ny[:n]", ("few",)),
         ("np.take(np.sort(x), range(k), 1)", ("few",)),
         ("-np.sort(x) @ x", ("product",)),
-        ("y = np.sort(x)\n[y @ each for each in x]", ("other", "product")),
+        ("y = np.sort(x)\n[y @ each for each in x]", ("products",)),
         ("np.sort(x) < 0.5", ("below",)),
         ("y = np.sort(x)\nz = y[:, :4]\ny = 0\nprint(y)", ("few",)),
         ("y = np.sort(x)\ny[:4], y + 1", ("few", "other")),

@@ -21,7 +21,7 @@ _IMPORTS = {
     "pd": "import pandas as pd",
     "xr": "import xarray as xr",
     "scipy": "import scipy.fft, scipy.integrate, scipy.interpolate, scipy.linalg, scipy.ndimage, scipy.signal, "
-    "scipy.sparse.linalg, scipy.spatial, scipy.stats",
+    "scipy.sparse.csgraph, scipy.sparse.linalg, scipy.spatial, scipy.stats",
     "sparse": "from scipy import sparse",
     "spsolve": "from scipy.sparse.linalg import spsolve",
     "solve_ivp": "from scipy.integrate import solve_ivp",
@@ -127,6 +127,9 @@ EXAMPLES = {
     "numbers": "a = r(50_000 * size).astype(object)",
     "codes": "a = ints(999, 10_000 * size).astype(str).astype(object)",
     "array_once": "values, rows = r(5000).tolist(), r(30 * size, 5000)",
+    "rank_before_solving": "a = r(50 * size, 50 * size) + 99 * np.eye(50 * size); b = r(len(a))",
+    "dense_graph": "graph = r(150 * size, 150 * size) < 0.003; masks = r(9, len(graph)) < 0.7",
+    "skipping_nan": "field = xr.DataArray(r(30, 60 * size, 400), dims=('time', 'x', 'y'))",
     "kept": "a = r(100_000 * size) * 1j",
     "samples_of_one_covariance": f"{_COVARIANCE}; count = 20",
     "densities_of_one_covariance": f"{_COVARIANCE}; points = r(20, len(mean))",

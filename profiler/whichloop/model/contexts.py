@@ -9,9 +9,10 @@ from msgspec import Struct
 from whichloop.model.numbers import Count
 from whichloop.model.places import Site
 
-# "few": a short slice or one item. "product": a factor of a matrix product. "extreme": the least or
-# largest along an axis, or its place. "below": it is only compared with an upper limit.
-Use = Literal["few", "product", "diagonal", "extreme", "below", "other"]
+# "few": a short slice or one item. "product": a factor of a matrix product; "products" if that may
+# run many times. "extreme": the least or largest along an axis, or its place. "below": it is
+# compared with an upper limit.
+Use = Literal["few", "product", "products", "diagonal", "extreme", "below", "other"]
 Span = tuple[str | None, int | None, int | None, int | None, int | None]
 
 

@@ -76,6 +76,7 @@ class Finding:
     separate: bool = False  # what it saves is still there to save after other changes
     everywhere: bool = False  # one change mends all lines
     about_machine: bool = False
+    explains: Sequence[Part] = ()  # It comes before all advice on their lines, whatever that saves.
 
     @property
     def saving_ms(self) -> float:

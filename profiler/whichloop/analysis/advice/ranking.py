@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 
 from whichloop.analysis.advice.arbiter import granted
 from whichloop.analysis.advice.causes import CAUSES
-from whichloop.analysis.advice.items import Advice, Finding, wrapped
+from whichloop.analysis.advice.items import Advice, Finding, Part, wrapped
 from whichloop.analysis.advice.places import own_ms
 from whichloop.analysis.advice.run import Run
 from whichloop.analysis.advice.tried import acceleration, best_remedy
@@ -33,18 +32,21 @@ def advise(data: Recorded) -> list[Advice]:
         line = None if each.everywhere else (each.site.file, each.site.line)
         by_line.setdefault((cause, each.remedy, line), []).append(each)
     weighed = [
-        (_total(cause, findings), ms, {*chain.from_iterable(map(_lines, findings))})
+        (_total(cause, findings), ms, findings)
         for (cause, *_), findings in by_line.items()
         if (ms := sum(each.saving_ms for each in findings)) > run.least_ms
     ]
 
     def rank(i: int) -> tuple[bool, bool, float]:
         """They stand by cause, and each comes before the likely symptoms on its lines."""
-        item, ms, lines = weighed[i]
+        item, ms, findings = weighed[i]
+        own = _lines([item, *(part for each in findings for part, _ in each.savings)])
+        explained = _lines(part for each in findings for part in each.explains)
         symptoms = (
             its
             for other, its, _ in weighed[i:]
-            if (other.file, other.line) in lines and its <= _NEAR * ms
+            if (line := (other.file, other.line)) in explained
+            or (line in own and its <= _NEAR * ms)
         )
         is_minor = not item.fix and ms < _MOST_OF_WORK * run.work_ms
         return item.about_machine, is_minor, -max(symptoms)
@@ -52,8 +54,8 @@ def advise(data: Recorded) -> list[Advice]:
     return [weighed[i][0] for i in sorted(range(len(weighed)), key=rank)]
 
 
-def _lines(finding: Finding) -> list[tuple[str | None, int | None]]:
-    return [(each.file, each.line) for each in (finding.site, *(p for p, _ in finding.savings))]
+def _lines(parts: Iterable[Part | Advice]) -> set[tuple[str | None, int | None]]:
+    return {(each.file, each.line) for each in parts}
 
 
 def _claims(run: Run) -> Iterator[tuple[str, Finding]]:

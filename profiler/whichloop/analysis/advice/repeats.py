@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import ast
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
 from functools import lru_cache
 
@@ -13,6 +13,8 @@ from whichloop.model.data import Loop
 from whichloop.model.places import Site
 from whichloop.model.shapes import inputs_of, outputs_of, size_of
 
+_MOST_PARTS = 200  # They are told apart by a short hash, so among more some pass for the same.
+
 
 class Repeats:
     """Each result is numbered by the first call that gave it, as a compiler numbers values."""
@@ -20,6 +22,7 @@ class Repeats:
     def __init__(self, links: Links, context_of: Callable[[Site], Context]) -> None:
         self._calls: Counter[int] = Counter()
         self._repeats: Counter[tuple[int, bool]] = Counter()
+        self._parts: dict[int, set[int]] = defaultdict(set)
         rows = links.row_of
         kinds: dict[Hashable, int] = {None: 0}
         kind_of = [kinds.setdefault(_kind(r, context_of(r.site)), len(kinds)) for r in rows]
@@ -36,6 +39,7 @@ class Repeats:
                     inputs = [values.get(block) or (-block, -1) for block in reads if block]
                     # Where a whole result lies in memory says nothing of its values.
                     where = 0 if [size for _, size in inputs] == read[number] else part
+                    self._parts[row].add(where)
                     key = kind_of[number], where, elements, *inputs
                     first = results.setdefault(key, order)
                     self._repeats[row, False] += (first, row) in seen
@@ -46,6 +50,8 @@ class Repeats:
 
     def share(self, row: Loop, elsewhere: bool) -> float:
         """Of its calls that repeated what another row gave first, or else one of its own."""
+        if len(self._parts[id(row)]) > _MOST_PARTS:
+            return 0
         return self._repeats[id(row), elsewhere] / max(self._calls[id(row)], 1)
 
 

@@ -43,7 +43,7 @@ def uses_of(spot: Spot, callers: Sequence[Spot], hops: int = _MOST_HOPS) -> set[
         for each in map(spot.syntax.spot_of, reads):
             uses = uses_of(each, callers if each.scope is spot.scope else (), hops - 1)
             is_repeated = each.scope is not spot.scope or len(each.loops) > len(spot.loops)
-            found |= uses | _OTHER if is_repeated and "product" in uses else uses
+            found |= {"products" if is_repeated and use == "product" else use for use in uses}
         return found
 
     match above.node:

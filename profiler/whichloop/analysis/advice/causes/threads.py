@@ -59,7 +59,7 @@ def _oversubscribed(run: Run) -> Iterator[Finding]:
     waited_ms = sum(each.descheduled_ms for each in {id(s.part): s.part for s in shares}.values())
     side_by_side = ms_of(shares) + waited_ms > _LEAST_OVERLAP * data.elapsed_ms
     at_once = len(callers) if side_by_side else _most_at_once(data, threaded)
-    if shares and each_has > 1 and at_once * each_has > data.machine.cores:
+    if ms_of(shares) and each_has > 1 and at_once * each_has > data.machine.cores:
         main = max(shares, key=lambda each: each.ms).part
         who = f"{at_once} threads or processes each run" if at_once > 1 else "It runs"
         why = (
@@ -67,7 +67,9 @@ def _oversubscribed(run: Run) -> Iterator[Finding]:
             f"threads spin while they wait for each other, and so take the cores from those at "
             "work."
         )
-        yield one_thread_each.finding(main.site, main.call or "BLAS", why, shares)
+        # The callers' times add up, but the clock gains only once.
+        left = 1 - (1 - one_thread_each.left) * min(data.elapsed_ms / ms_of(shares), 1)
+        yield one_thread_each.finding(main.site, main.call or "BLAS", why, shares, left)
 
 
 def _most_at_once(data: Recorded, rows: list[int]) -> int:
@@ -113,7 +115,8 @@ def _gil(run: Run) -> Iterator[Finding]:
     ]
     waits += [Share(row, row.gil_ms, ()) for row in run.rows if row.gil_ms]
     at_work = {(s.process, s.thread) for s in run.data.samples if s.kind in ("python", "op")}
-    in_python = ms_of(interpreted(run.shares, run))
+    holders = interpreted(run.shares, run)
+    in_python = ms_of(holders)
     is_contended = min(ms_of(waits), in_python) > _LEAST_GIL_SHARE * run.work_ms
     if is_contended and len(at_work) > 1 and run.data.machine.cores > 1:
         main = max(waits, key=lambda each: each.ms).part
@@ -121,7 +124,12 @@ def _gil(run: Run) -> Iterator[Finding]:
             f"Only one thread at a time can run Python. Beside {milliseconds(run.work_ms)} ms of "
             f"work, {len(at_work)} threads wait for the GIL."
         )
-        yield processes.finding(main.site, main.call or "Python", why, waits)
+        # Each thread's wait counts, but the clock gains only what other cores can take over.
+        gain_ms = in_python * (1 - 1 / min(len(at_work), run.data.machine.cores))
+        left = max(1 - gain_ms / ms_of(waits), processes.left)
+        finding = processes.finding(main.site, main.call or "Python", why, waits, left)
+        finding.explains = [each.part for each in holders]
+        yield finding
 
 
 one_job = Recipe(

@@ -11,7 +11,7 @@ from whichloop.analysis.advice.places import Place, Share, is_direct, largest, m
 from whichloop.analysis.advice.recipes import Match, recipe
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop
-from whichloop.model.limits import FEWEST_SAMPLES, SMALL_CALL
+from whichloop.model.limits import FEWEST_SAMPLES, LARGE_LOOP, SMALL_CALL
 from whichloop.model.shapes import inputs_of, size_of
 
 _MANY_PASSES = 20
@@ -229,3 +229,18 @@ def scattered_sums(place: Place, run: Run) -> str | None:
         return None
     is_slow = row.elements > SMALL_CALL * row.calls and own_ms(row) * 1e6 > 3 * row.elements
     return "np.add.at has a fast loop for one axis only." if is_slow else None
+
+
+@recipe(
+    r"xarray\.\w+\.(sum|mean|std|var|prod)",
+    how="Pass skipna=False.",
+    before='field.sum("time")',
+    after='field.sum("time", skipna=False)',
+    left=0.3,
+    assumes="the data has no NaN",
+)
+def skipping_nan(place: Place, run: Run) -> str | None:
+    rows = [row for row in place.rows if row.op == "isnan" and largest(row) > LARGE_LOOP]
+    if not rows or "skipna" in place.text or place.ms < 0.2 * run.work_ms:
+        return None
+    return "To skip NaN, as it does by default, it tests and copies all of the data first."

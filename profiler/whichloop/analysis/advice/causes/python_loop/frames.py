@@ -92,7 +92,8 @@ def function_for_each_group(place: Place, run: Run) -> Match | str | None:
         r"_python_a|_transform_general|_aggregate_series_pure|apply_groupwise|get_iterator"
     )
     why = "It builds a Series or a frame for each group, and calls a Python function on it."
-    return why if (in_python > 0.5 or place.calls_back) and is_interpreted(place, run) else None
+    is_looped = in_python > 0.5 or place.calls_back
+    return why if is_looped and is_interpreted(place, run, 0.3) else None
 
 
 @recipe(

@@ -92,7 +92,10 @@ def library_loops(run: Run) -> Iterator[Finding]:
             continue
         own = interpreted(place.own_shares, run)
         around = run.loop_around(place)
-        if around and place.context.varies and (place.calls >= MANY_CALLS or not place.rows):
+        is_often = place.context.varies and (place.calls >= MANY_CALLS or not place.rows)
+        if name.startswith("scipy.integrate.") and is_often:
+            continue  # One call cannot take all items, and the time is that of its callbacks.
+        if around and is_often:
             by_loop.setdefault((around.span[0], around.loops[0]), []).append(place)
         elif ms_of(own) >= max(_LEAST_SHARE * run.work_ms, place.ms / 2):
             message = (
