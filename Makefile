@@ -24,6 +24,7 @@ $(VENV)/bin/python:
 
 $(VENV)/built: setup.py pyproject.toml $(NATIVE) | $(VENV)/bin/python
 	$(VENV)/bin/python -m pip install --quiet --editable .
+	$(VENV)/bin/python -m compileall -q profiler
 	@touch $@
 
 $(VENV)/has-%: pyproject.toml | $(VENV)/built
