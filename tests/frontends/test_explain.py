@@ -9,10 +9,10 @@ import numpy as np
 import pytest
 
 import whichloop
+from platforms import needs
 from whichloop import explain, loops_of
 from whichloop.frontends.explain import Report
 from whichloop.model.data import Loop
-from whichloop.native import _observer
 from whichloop.render.explanation import facts
 
 x = np.linspace(1, 2, 10_000)
@@ -178,6 +178,7 @@ def test_the_report_spells_out_a_vector_target_that_ran_scalar():
     assert "Compiled for X86_V4, but ran scalar" in str(Report([loop]))
 
 
+@needs("Linux")
 def test_the_report_has_every_part_within_the_width():
     report = loops_of(np.add, x.astype("f4")[::-1], x)
     labels = {"signature", "casts", "buffering", "layout", "overlap", "size path", "target"}
@@ -207,7 +208,7 @@ PAIRS = [
 ]
 
 
-@pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
+@needs("observer")
 @pytest.mark.parametrize(("label", "word", "slow", "fast"), PAIRS)
 def test_reports_of_a_slow_call_and_its_fast_twin_differ_in_the_cause(label, word, slow, fast):
     assert word in facts(loops_of(slow)[0])[label]
@@ -227,7 +228,7 @@ def test_verdicts_after_giving_up_root(run_python):
     assert run_python(program).strip() == str(whichloop.loops_of(np.add, x, x)[0].ran)
 
 
-@pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
+@needs("observer")
 def test_numpys_set_up_is_no_verdict():
     x, index = np.ones(100), np.arange(100)
     calls = [lambda: x.astype("f4"), lambda: np.where(index, x, x), lambda: x[index], x.argmax]

@@ -11,6 +11,7 @@ import pytest
 
 import whichloop
 from fronts import AWKWARD, calls, command, python, write
+from platforms import needs
 
 WITNESS = """
     import atexit, os, sys, threading
@@ -117,6 +118,7 @@ def test_accelerate_reaches_spawned_workers_and_waits_for_numpy(exact, tmp_path)
 
 
 @pytest.mark.parametrize("options", [[], ["--no-sample"]], ids=str)
+@needs("Linux")
 def test_a_program_without_numpy_is_sampled(options, tmp_path):
     program = "import time\nwhile time.thread_time() < 0.4: pass"
     command("run", "-qorun.json", *options, write(tmp_path / "main.py", program), cwd=tmp_path)

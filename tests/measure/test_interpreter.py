@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from platforms import needs
 from whichloop.measure import interpreter
 
 
@@ -55,6 +56,7 @@ def test_none_of_the_users_code_runs_in_it(run_python, tmp_path):
     assert run_python(program, PYTHONPATH=path) == (tmp_path / "log").read_text()
 
 
+@needs("Linux")
 def test_the_program_has_no_child_to_wait_for_or_to_hear_of(run_python):
     program = """
         import os, signal

@@ -15,12 +15,12 @@ from hypothesis import strategies as st
 from numpy._core._multiarray_umath import __cpu_dispatch__, __cpu_features__
 
 import whichloop
+from platforms import needs
 from whichloop.measure import verdicts
 from whichloop.measure.rebuild import places_of, rebuild_inner
-from whichloop.native import _observer
 from whichloop.profile import resolved
 
-pytestmark = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
+pytestmark = needs("observer")
 
 NEEDS = {"scalar": "SSE2", "simd128": "SSE2", "simd256": "AVX2", "simd512": "AVX512F"}
 WIDTHS = [width for width, feature in NEEDS.items() if __cpu_features__.get(feature)]

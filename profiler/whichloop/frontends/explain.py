@@ -14,6 +14,7 @@ from whichloop import render
 from whichloop.frontends.trace import trace
 from whichloop.frontends.wrapping import Function, Step, hidden, name_of, wrap
 from whichloop.model.data import Loop, Machine
+from whichloop.native._observer import UNSUPPORTED
 from whichloop.profile import with_verdicts
 from whichloop.record.pause import paused
 
@@ -96,7 +97,8 @@ def _observe(call: Callable[[], Any], report: Report, all_threads: bool) -> Any:
     """Make the call, and add its loops to `report` even if it raises."""
     me = threading.current_thread().name
     others = set() if all_threads else {each.name for each in threading.enumerate()} - {me}
-    recording = trace(observe=True, sample=False, ring_size=1).manager
+    # Where a call cannot be observed, samples still give a long one its verdict.
+    recording = trace(observe=True, sample=bool(UNSUPPORTED), ring_size=1).manager
     profile = None
     try:
         with recording as profile:

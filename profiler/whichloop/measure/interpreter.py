@@ -36,6 +36,7 @@ _IDLE_SECONDS = 60.0
 _KEPT_VARIABLES = "PYTHONHOME", "PYTHONDONTWRITEBYTECODE", "PYTHONPYCACHEPREFIX"
 # A threaded BLAS call waits for its slowest thread, so on a busy machine its time is noise.
 _ONE_THREAD = {f"{each}_NUM_THREADS": "1" for each in ("OMP", "OPENBLAS", "MKL", "BLIS")}
+_ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"  # Apple's Accelerate
 
 
 class WorkerError(RuntimeError):
@@ -124,7 +125,9 @@ def _child_unnoticed() -> Iterator[None]:
     finally:
         signal.signal(signal.SIGCHLD, handler)
         with contextlib.suppress(ChildProcessError):
-            if os.waitid(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            # macOS has no waitid before Python 3.13. A handler must bear a needless signal anyway.
+            peek = getattr(os, "waitid", None)
+            if not peek or peek(os.P_ALL, 0, os.WEXITED | os.WNOHANG | os.WNOWAIT):
                 signal.raise_signal(signal.SIGCHLD)
 
 
@@ -191,8 +194,7 @@ def serve() -> None:
     signal.pthread_sigmask(signal.SIG_SETMASK, ())
     signal.signal(signal.SIGALRM, signal.SIG_DFL)
     for name in ("trials", "replay"):  # while the parent is still busy
-        with contextlib.suppress(ImportError):  # The decoder exists only on x86-64.
-            importlib.import_module(f"{__package__}.{name}")
+        importlib.import_module(f"{__package__}.{name}")
     parent = socket.socket(fileno=0)
     requests = parent.makefile("rb")
     while True:

@@ -28,6 +28,8 @@ def budget(data: Recorded) -> str:
         ]
         if data.unsampled_ms is None and data.op_ms > 1.01 * data.busy_ms:
             split[0] += f" ({milliseconds(data.op_ms)} over all threads)"
+        if not data.machine.platform.startswith("Linux"):
+            remarks += ["only ops are timed: sampling the rest needs Linux"]
     else:
         shares = [(name, round(100 * ms / (whole or 1))) for name, ms in parts]
         split = [f"{share}% {name}" for name, share in shares if share or name != "not sampled"]

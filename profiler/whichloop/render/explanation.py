@@ -25,6 +25,7 @@ _PARTS = {
     "tail": "is a scalar tail, for elements that do not fill a vector",
     "fallback": "is a scalar fallback, for values that the vector code does not handle",
     "one_lane": "handles a single element in each vector, and so gains nothing from it",
+    "sve": "is SVE, whose width the CPU decides",
     "block_copy": "is the CPU's own block copy, which is fast although it counts as scalar",
 }
 

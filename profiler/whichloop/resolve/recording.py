@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections import Counter, defaultdict
 from dataclasses import replace
 from operator import attrgetter
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from whichloop.model.data import EVENT, Loop, Recorded
 from whichloop.model.samples import Sample
+from whichloop.native._observer import LINUX
 from whichloop.record.raw import RawRecording, RawRow
 from whichloop.record.samples import RawSample
 from whichloop.resolve.calls import Calls
@@ -145,7 +145,7 @@ def _notes(raw: RawRecording) -> list[str]:
         notes.append(f"{untimed:,} brief BLAS calls were counted, and their time is from a sample")
     if not raw.has_sites:
         notes.append("this Python's frames are of an unknown layout, so calls have no lines")
-    elif raw.wants_samples and not raw.has_samples and sys.platform == "linux":
+    elif raw.wants_samples and not raw.has_samples and LINUX:
         notes.append("this system forbids process_vm_readv, so only ops were recorded")
     if raw.out_of_hooks:
         notes.append("this process has more ufuncs and loops than can be hooked; some are missing")
