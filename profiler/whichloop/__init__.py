@@ -3,8 +3,6 @@
 PYTEST_DONT_REWRITE: pytest loads this package as a plugin, and it has no asserts to rewrite.
 """
 
-from whichloop.model.imports import load as _load
-
 __version__ = "0.1.0"
 
 # Each public name and its module. They load on first use, which keeps the import cheap.
@@ -32,11 +30,13 @@ __all__ = sorted([*_MODULES, "kernels"])
 
 
 def __getattr__(name: str) -> object:
-    if name == "kernels":
-        return _load("whichloop.kernels")
-    if name not in _MODULES:
+    if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(_load(f"whichloop.{_MODULES[name]}"), name)
+    from whichloop.model.imports import load
+
+    if name == "kernels":
+        return load("whichloop.kernels")
+    value = globals()[name] = getattr(load(f"whichloop.{_MODULES[name]}"), name)
     return value
 
 

@@ -3,8 +3,10 @@ import pytest
 
 import whichloop
 from fronts import AWKWARD, made_up, row
+from whichloop.frontends.command.gates import slowdowns
 from whichloop.model.places import Frame, Site
 from whichloop.model.samples import Sample
+from whichloop.model.text import describe_loop
 
 
 def test_times_calls_and_loops_by_op():
@@ -113,3 +115,47 @@ def test_places_are_compared_by_all_their_time():
         assert (top.before_total_ms, top.after_total_ms, top.before_ms) == (80.0, 20.0, 0.0)
     assert "model.py:7" in repr(comparison)
     assert "Python: 80.0 ms => 20.0 ms, 4.00x faster" in comparison.totals()
+
+
+def sampled(*parts):
+    """Each part is a function's name, milliseconds and a count of samples, all on one line."""
+    profile = made_up(row("zeros", 0.1, line=9))
+    profile.data.unsampled_ms = 0.0
+    for function, ms, count in parts:
+        stack = (Frame(Site("a.py", 3, function, source="y = f(x)"), function),)
+        profile.data.samples.append(Sample(stack, "python", ms, count, call="pandas.Series.apply"))
+    return profile
+
+
+def test_a_lambda_is_part_of_its_line_which_says_what_it_was_mostly_in():
+    before = sampled(("main", 40.0, 40), ("main.<locals>.<lambda>", 60.0, 60))
+    comparison = whichloop.compare(before, sampled(("main", 50.0, 50)))
+    (line,) = [each for each in comparison.table("line").splitlines() if "a.py:3" in each]
+    assert line.split()[1:4] == ["100.0", "50.0", "2.00x"]
+    assert line.endswith("same: Python, in pandas.Series.apply")
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "fails"),
+    [
+        ((100.0, 100), (200.0, 200), True),
+        ((100.0, 100), (135.0, 135), False),  # within the noise of so few samples
+        ((1000.0, 10_000), (1350.0, 13_500), True),
+        ((4.0, 1), (16.0, 4), False),
+        ((200.0, 200), (100.0, 100), False),
+    ],
+)
+def test_a_line_that_slowed_outside_ops_fails_beyond_its_noise(before, after, fails):
+    comparison = whichloop.compare(sampled(("main", *before)), sampled(("main", *after)))
+    assert any("a.py:3" in each for each in slowdowns(comparison, 1.2, 1.0)) == fails
+
+
+def test_a_blas_routine_is_named_once():
+    assert describe_loop(row("dgetrs", 1.0, kind="blas", blas="dgetrs")).count("dgetrs") == 0
+
+
+def test_a_process_is_shown_with_its_role():
+    profile = made_up(row("add", 1.0, process="71"))
+    profile.data.roles = {"71": "rank 2"}
+    assert "rank 2 (71)" in profile.table("process")
+    assert list(profile.to_frame("process").process) == ["71"]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from whichloop.analysis.pairing import Pair, differences, is_changed, pair
@@ -29,6 +29,7 @@ class Change:
     # For a place, with its sampled time too if both profiles have that.
     before_total_ms: float
     after_total_ms: float
+    groups: Pair = field(default=(None, None), repr=False, compare=False)
 
     @property
     def speedup(self) -> float | None:
@@ -111,6 +112,7 @@ def _change(before: Group | None, after: Group | None) -> Change:
         sample=row.main if row.loops else row.first,
         before_total_ms=before.total_ms if before else 0.0,
         after_total_ms=after.total_ms if after else 0.0,
+        groups=(before, after),
     )
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from operator import attrgetter
@@ -20,6 +21,7 @@ Pair = tuple[Group | None, Group | None]
 
 # What tells loops apart. `via` and the size path follow the values and lengths, and are left out.
 _BUILT = ("op", "signature", "layout", "cast", "detail", "target", "symbol", "branch", "blas")
+_ANONYMOUS = re.compile(r"((^|\.)<(locals|lambda|genexpr|\w+comp)>)+$")
 _built = attrgetter(*_BUILT)
 
 
@@ -27,8 +29,14 @@ def _file(loop: Member) -> str:
     return os.path.basename(loop.file or "")  # the two may come from different checkouts
 
 
+def enclosing_function(member: Member) -> str:
+    """A lambda or a comprehension is a part of the function that it stands in."""
+    name = member.function or ""
+    return (_ANONYMOUS.sub("", name) or "<module>") if name.endswith(">") else name
+
+
 def _function(member: Member) -> tuple[Hashable, ...]:
-    return _file(member), member.function
+    return _file(member), enclosing_function(member)
 
 
 def _code(loop: Member) -> tuple[Hashable, ...]:

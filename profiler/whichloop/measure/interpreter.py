@@ -22,7 +22,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from whichloop.model.installed import installed_folders
+from whichloop.model.imports import installed_folders
 
 Result = TypeVar("Result")
 

@@ -40,6 +40,14 @@ def is_installed(folder: str) -> bool:
     return _installed[folder]
 
 
+def installed_folders() -> list[str]:
+    """Those on `sys.path`, in its order. The script's own is none, whatever was installed in it."""
+    folders = [os.path.abspath(each) for each in sys.path if isinstance(each, str)]
+    if folders and folders[0] not in _CONFIGURED and not folders[0].endswith("-packages"):
+        del folders[0]
+    return list(filter(is_installed, folders))
+
+
 def split_path() -> tuple[list[str], list[str]]:
     """The program's folders that come before Python's own in `sys.path`, and all the others."""
     path = [each for each in sys.path if isinstance(each, str)]

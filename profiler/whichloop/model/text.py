@@ -40,7 +40,8 @@ def describe_loop(loop: Loop) -> str:
     if loop.inner and loop.inner < SHORT_LOOP:
         troubles += [f"inner length {loop.inner:.0f}"]
     if loop.blas:
-        parts += [loop.blas, f"{loop.gflops:.3g} GFLOP/s" if loop.gflops else None]
+        parts += [loop.blas * (loop.blas != loop.op)]
+        parts += [f"{loop.gflops:.3g} GFLOP/s" if loop.gflops else None]
     elif loop.ran:
         plain = troubles or loop.via in (None, loop.symbol)  # they matter more, and need the room
         parts += [loop.ran if plain else f"{loop.ran} via {loop.via}"]

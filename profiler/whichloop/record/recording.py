@@ -13,7 +13,7 @@ from typing import TypeVar
 
 import whichloop
 from whichloop import _recorder, native
-from whichloop.model.installed import installed_folders
+from whichloop.model.imports import installed_folders
 from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
 from whichloop.record.hooks import OPS
 
@@ -55,15 +55,10 @@ def _folders(*paths: str) -> tuple[str, ...]:
     return tuple({os.path.join(each, "") for p in paths for each in (p, os.path.realpath(p))})
 
 
-def _library_roots(numpy_folder: str) -> tuple[str, ...]:
+def _library_roots() -> tuple[str, ...]:
     """Where installed code lives. All other code is the user's own."""
-    paths = sysconfig.get_paths()
-    installed = [paths[name] for name in ("stdlib", "purelib", "platlib", "scripts")]
-    installed += [sysconfig.get_path("scripts", "posix_user"), *installed_folders()]
-    beside_numpy = os.path.dirname(numpy_folder)  # as after `pip install --target`
-    if beside_numpy not in map(os.path.abspath, sys.path[:1]):
-        installed.append(beside_numpy)
-    return (*_folders(*installed), "<frozen ")
+    scripts = sysconfig.get_path("scripts"), sysconfig.get_path("scripts", "posix_user")
+    return (*_folders(sysconfig.get_path("stdlib"), *scripts, *installed_folders()), "<frozen ")
 
 
 def _set_roots() -> None:
@@ -71,7 +66,7 @@ def _set_roots() -> None:
     if not (spec and spec.origin):
         raise ModuleNotFoundError("whichloop needs NumPy", name="numpy")
     folder = os.path.dirname(spec.origin)
-    _recorder.set_roots(_folders(folder, *whichloop.__path__), _library_roots(folder))
+    _recorder.set_roots(_folders(folder, *whichloop.__path__), _library_roots())
 
 
 _set_roots()

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from whichloop.analysis.budget import doubts, parts_of
 from whichloop.analysis.comparison import Change, Difference
+from whichloop.analysis.pairing import enclosing_function
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.samples import Sample
 from whichloop.model.text import describe_machine, milliseconds, place, printable
-from whichloop.render.tables import SUMMARY_ROWS, check_options, text_table
+from whichloop.render.tables import SUMMARY_ROWS, check_options, main_part, text_table
 
 FIGURES = ("before ms", "after ms", "speed-up", "calls")
 _SUMMARY_LINES = 8
+_LONGEST_PART = 34
 
 
 def summary(difference: Difference) -> str:
@@ -39,7 +41,18 @@ def table(difference: Difference, by: str, top: int | None, tablefmt: str) -> st
 
 def cells(change: Change, by: str) -> list[str]:
     """Its name, its FIGURES and its loop."""
-    return [_label(change.sample, by), *_figures(change), change.describe(by not in ("op", "loop"))]
+    remark = _main_parts(change) or change.describe(by not in ("op", "loop"))
+    return [_label(change.sample, by), *_figures(change), remark]
+
+
+def _main_parts(change: Change) -> str:
+    """What a place was mostly in, if on either side that is not its ops."""
+    if all(2 * side.self_ms >= side.total_ms for side in change.groups if side):
+        return ""
+    old, new = (side and main_part(side, _LONGEST_PART) for side in change.groups)
+    if not (old and new):
+        return f"new: {new}" if new else f"gone: {old}"
+    return f"same: {new}" if old == new else f"{old} => {new}"
 
 
 def totals(difference: Difference) -> list[str]:
@@ -64,6 +77,8 @@ def totals(difference: Difference) -> list[str]:
 def _label(loop: Loop | Sample, by: str) -> str:
     if by == "line":
         return place(loop.file, loop.line)
+    if by == "function":
+        return enclosing_function(loop) or "(none)"
     return getattr(loop, "op" if by == "loop" else by) or "(none)"
 
 

@@ -41,8 +41,9 @@ def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, table
         figures = _NATIVE_FIGURES if "native" in keys else _PLACE_FIGURES
         figures += ("helper ms",) * any(each.helper_ms for each in groups)
     files = files_of(shown)
+    names = files | {pid: f"{role} ({pid})" for pid, role in data.roles.items()}
     rows = [
-        [*(label(each, key, files) for key in labels), *(figure(each, name) for name in figures)]
+        [*(label(each, key, names) for key in labels), *(figure(each, name) for name in figures)]
         + [_remark(each, name) for name in _remarks(keys)]
         for each in shown
     ]
@@ -83,14 +84,17 @@ def files_of(groups: Sequence[Group]) -> dict[str, str]:
     return short_paths(each.key.get(key) for each in groups for key in keys)
 
 
-def label(row: Group, key: str, files: dict[str, str]) -> str:
+def label(row: Group, key: str, names: dict[str, str]) -> str:
+    """`names` has those of files and of processes."""
     member = row.first
     if key in ("line", "expression", "library_line"):
         site = member.library_site if key == "library_line" else member.site
-        where = f"{files[site.file]}:{site.line}" if site.file else "(no Python frame)"
+        where = f"{names[site.file]}:{site.line}" if site.file else "(no Python frame)"
         text = " ".join((site.expression or "").split()) if key == "expression" else ""
         return f"{where} {shorten(text, 60)}" if text else where
     value = getattr(member, "symbol" if key == "native" else key)
+    if key == "process":
+        value = names.get(value, value)
     return "(none)" if value is None else value
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from whichloop import _recorder
-from whichloop.model.installed import installed_folders
+from whichloop.model.imports import installed_folders
 from whichloop.native.symbols import library_at
 from whichloop.record.raw import RawLoop
 

@@ -56,7 +56,7 @@ def make_parser() -> ArgumentParser:
         "--fail-on-slowdown",
         type=partial(_number, least=1),
         metavar="RATIO",
-        help="if an op, or the total, takes over RATIO times as long, such as 1.2",
+        help="if an op, a line or the total takes over RATIO times as long, such as 1.2",
     )
     add(
         "--min-ms",

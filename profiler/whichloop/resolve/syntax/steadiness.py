@@ -20,6 +20,8 @@ from whichloop.resolve.syntax.tree import (
     start_of,
 )
 
+_MOST_BETWEEN = 40  # statements, between two that are compared
+
 
 class Caller(NamedTuple):
     spot: Spot
@@ -215,6 +217,8 @@ def follows_same(spot: Spot, earlier: Spot) -> bool:
     if any(isinstance(each, ast.IfExp) for each in earlier.path):
         return False
     between = block[block.index(statement) : block.index(later) + hasattr(later, "body")]
+    if len(between) > _MOST_BETWEEN:
+        return False
     nodes = list(ast.walk(spot.node))
     beneath = effects_beneath(spot.syntax, spot.node)
     if any(isinstance(n, ast.Call) and is_impure(n) for n in nodes) or any(
