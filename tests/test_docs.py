@@ -10,6 +10,7 @@ import pytest
 
 import whichloop
 from fronts import command, python, write
+from platforms import needs
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -81,6 +82,7 @@ def test_cython_examples(page, tmp_path):
     assert done.returncode == 0, done.stderr
 
 
+@needs("Linux")
 def test_the_demo_names_pandas_and_scipy(capsys):
     runpy.run_path(str(ROOT / "examples/survey.py"), run_name="__main__")
     report = capsys.readouterr().out

@@ -17,13 +17,17 @@ ctypedef fused integer:
     int32_t
     int64_t
 
+# Variables, since Clang turns a test for these constants back into a comparison of floats.
+cdef uint32_t minus_infinity_32 = 0xff800000U
+cdef uint64_t minus_infinity_64 = 0xfff0000000000000ULL
+
 
 cdef inline bint is_minus_infinity(const floating *x) noexcept nogil:
     """By its bits: the compiler may make `==` a comparison that raises a flag for NaN."""
     if floating is float:
-        return (<const uint32_t *>x)[0] == 0xff800000U
+        return (<const uint32_t *>x)[0] == minus_infinity_32
     else:
-        return (<const uint64_t *>x)[0] == 0xfff0000000000000ULL
+        return (<const uint64_t *>x)[0] == minus_infinity_64
 
 
 include "simd/lanes.pxi"

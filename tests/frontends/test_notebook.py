@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 from fronts import AWKWARD
+from platforms import needs
 
 
 @pytest.fixture(scope="module")
@@ -93,6 +94,7 @@ def test_a_cell_can_be_accelerated_and_show_its_tree(run):
     assert "go with --accelerate" in run("%%whichloop --exact\nx")["stream"]["text"]
 
 
+@needs("Linux")
 def test_a_cells_python_is_on_its_line(run):
     shown = run("%%whichloop\nsmall = 1\nlarge = sum(n * n for n in range(2_000_000))")
     for form in shown["display_data"].values():

@@ -3,6 +3,7 @@ import pytest
 
 import whichloop
 from fronts import calls, made_up, row
+from platforms import needs
 from whichloop.analysis import expectations as expecting
 
 pytest_plugins = ["pytester"]
@@ -52,6 +53,7 @@ def test_a_profile_of_the_run(run, pytester, options):
     assert calls(whichloop.load(pytester.path / "run.json"), "sin") == {"sin": 111}
 
 
+@needs("observer")
 def test_each_check_passes_and_fails(run):
     result = run(
         """

@@ -4,6 +4,9 @@ import pytest
 
 import whichloop
 from fronts import command, python, write
+from platforms import needs
+
+pytestmark = needs("Linux")
 
 WORK = """
 import time

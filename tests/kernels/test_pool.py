@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import whichloop
+from platforms import needs
 from whichloop.kernels import _runtime
 
 with whichloop.accelerate() as _report:
@@ -24,7 +25,6 @@ RESIDENT_MB = """
         with open("/proc/self/statm") as statm:
             return int(statm.read().split()[1]) * os.sysconf("SC_PAGESIZE") >> 20
 """
-on_linux = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
 
 
 def held_bytes():
@@ -145,7 +145,7 @@ def test_an_array_too_large_raises_numpys_error():
         column + column.T
 
 
-@on_linux
+@needs("Linux")
 def test_large_zeros_stay_lazy_and_the_pool_is_bounded(run_python):
     run_python(
         RESIDENT_MB

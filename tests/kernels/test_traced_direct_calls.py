@@ -1,13 +1,13 @@
 """What a trace and the report show of the calls that accelerate() takes."""
 
 import os
-import sys
 import time
 
 import numpy as np
 import pytest
 
 import whichloop
+from platforms import needs
 from whichloop import kernels
 
 X = np.linspace(1, 2, 6000)
@@ -126,7 +126,7 @@ def test_numpy_still_reuses_temporaries():
         assert list(map(allocated, calls)) == plain
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@needs("Linux")
 def test_threads_stay_between_calls_and_end_with_the_block():
     x, before = np.ones(400_000), set(os.listdir("/proc/self/task"))
     with whichloop.accelerate(threads=3):

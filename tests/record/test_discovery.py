@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import whichloop
+from platforms import has
 from recorded import calls, only
 
 X = np.linspace(0, 1, 50)
@@ -31,7 +32,8 @@ def test_scipy_is_traced_whenever_it_is_imported(run_python, when):
                 linalg.blas.dnrm2(np.ones(9)), np.random.default_rng(0).normal(size=3)
         print(*{{loop.op for loop in profile.loops if loop.region}})
     """
-    assert {"erf", "sph_legendre_p", "dnrm2", "random.normal"} <= set(run_python(program).split())
+    ops = set(run_python(program).split())
+    assert {"erf", "sph_legendre_p", "random.normal"} <= ops and ("dnrm2" in ops) == has("Linux")
 
 
 def test_numba_ufuncs_made_before_and_during_a_trace():

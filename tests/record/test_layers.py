@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 
 import whichloop
+from platforms import needs
 from recorded import calls_in
 from whichloop import _recorder
 
@@ -91,6 +92,7 @@ def test_a_pointer_that_another_tool_changed_is_left_alone(counted):
     assert pointer.value == 8
 
 
+@needs("Linux")
 def test_blas_is_seen_in_a_file_of_any_name(tmp_path):
     routines = """
         void dgemm_(void) {}

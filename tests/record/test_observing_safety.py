@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from whichloop.native import _observer
+from platforms import needs
 
-pytestmark = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="needs Linux on x86-64")
+pytestmark = needs("observer")
 
 PRELUDE = """
         import faulthandler, os, signal, threading, time

@@ -8,6 +8,7 @@ import pytest
 import scipy.linalg
 
 import whichloop
+from platforms import needs
 from recorded import calls, calls_in, loops, only
 from whichloop.record.hooks import OPS
 
@@ -18,7 +19,6 @@ AT = np.arange(0, 600, 3)
 MASK = X > 1.5
 RNG = np.random.default_rng(0)
 
-linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux")
 
 STATEMENTS = {
     "where": "np.where(MASK, X, 0)",
@@ -154,7 +154,7 @@ def test_bytes_allocated_include_hidden_copies():
     assert only(lambda: np.dot(backwards, vector)).bytes_allocated == 20 * 8 + M.nbytes
 
 
-@linux
+@needs("Linux")
 def test_page_faults_tell_fresh_memory_from_warm():
     x = np.ones(5_000_000)
     out = x.copy()
@@ -163,7 +163,7 @@ def test_page_faults_tell_fresh_memory_from_warm():
     assert only(lambda: -X).page_faults is None
 
 
-@linux
+@needs("Linux")
 @pytest.mark.parametrize(
     ("work", "op", "blas", "mnk", "flops"),
     [
@@ -183,7 +183,7 @@ def test_blas_is_an_ops_detail_or_an_op(work, op, blas, mnk, flops):
     assert found[0].file == __file__
 
 
-@linux
+@needs("Linux")
 def test_products_without_blas_and_in_batches():
     whole, stack = np.ones((9, 9), int), np.ones((50, 4, 4))
     product = only(lambda: whole @ whole)
@@ -191,7 +191,7 @@ def test_products_without_blas_and_in_batches():
     assert only(lambda: stack @ SQUARE[:4, :4]).blas_calls == 50
 
 
-@linux
+@needs("Linux")
 def test_blas_results_are_unchanged():
     single, pair = X.astype("f4"), X + 1j
 
@@ -206,7 +206,7 @@ def test_blas_results_are_unchanged():
     assert {"sdot", "dgges"} <= set(calls_in(profile))
 
 
-@linux
+@needs("Linux")
 def test_blas_without_the_gil_is_counted_exactly():
     matrix = np.asfortranarray(SQUARE)
 
@@ -223,7 +223,7 @@ def test_blas_without_the_gil_is_counted_exactly():
     assert [(loop.calls, loop.region) for loop in found] == [(3000, "worker")] * 3
 
 
-@linux
+@needs("Linux")
 def test_blas_without_the_gil_follows_regions():
     matrix = np.asfortranarray(SQUARE)
     with whichloop.trace() as profile:
@@ -233,7 +233,7 @@ def test_blas_without_the_gil_follows_regions():
     assert [(loop.region, loop.calls) for loop in profile.loops] == [("a", 2), ("b", 1)]
 
 
-@linux
+@needs("Linux")
 def test_blas_from_threads_that_python_does_not_know(run_python):
     program = """
         import numpy as np, whichloop

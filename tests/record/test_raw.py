@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from platforms import needs
 from whichloop.record.raw import read
 from whichloop.record.recording import attach_numpy, new_recording
 
@@ -78,6 +79,7 @@ def test_an_array_of_objects_names_the_type_of_an_item():
     assert row.sample.operands[0].item_type == "str"
 
 
+@needs("Linux")
 def test_overflow_rows_keep_ops_and_failures():
     blas = pytest.importorskip("scipy.linalg.blas")
 
@@ -112,6 +114,7 @@ def test_numpys_private_ufuncs_have_public_names():
     assert "strip" in names
 
 
+@needs("Linux")
 def test_lazily_bound_blas_is_seen(run_python):
     program = """
         import os, sys

@@ -17,15 +17,12 @@ import pandas as pd
 import pytest
 
 import whichloop
+from platforms import needs
 from whichloop import _recorder
 from whichloop.analysis.budget import parts_of
-from whichloop.native import _observer
 from working import count, interpret, largest, repeat, sampled
 
-with whichloop.trace() as probe:
-    pass
-pytestmark = pytest.mark.skipif(probe.data.unsampled_ms is None, reason="no sampling here")
-needs_verdicts = pytest.mark.skipif(bool(_observer.UNSUPPORTED), reason="no verdicts here")
+pytestmark = needs("Linux")
 PATTERN, TEXT = re.compile("a+b"), "a" * 2000
 PARTS = ["self_ms", "native_ms", "python_ms", "waiting_ms"]
 
@@ -73,7 +70,6 @@ def test_each_kind_of_time_is_on_its_line(either_way, compiled):
     assert profile.cpu_ms > 0 and profile.elapsed_ms == profile.wall_ms
 
 
-@needs_verdicts
 def test_compiled_code_has_a_verdict(compiled):
     with whichloop.trace() as profile:
         compiled.scalar_work()
@@ -136,7 +132,6 @@ def test_a_call_has_its_public_name_and_its_callbacks_time():
     assert arrays | others <= set(calls.index)
 
 
-@needs_verdicts
 def test_an_op_is_judged_on_its_own_values():
     unsorted = np.random.default_rng(0).random(100_000).astype("g")
     with whichloop.trace() as profile:

@@ -1,10 +1,10 @@
 """The program cannot tell that it is sampled."""
 
-import sys
-
 import pytest
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="sampling needs Linux")
+from platforms import needs
+
+pytestmark = needs("Linux")
 
 START = """
 import os, signal, sys, threading, time, warnings

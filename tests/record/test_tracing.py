@@ -25,7 +25,7 @@ def test_import_hooks_nothing_and_loads_little(run_python):
         print(*{"numpy", "pandas", "tabulate"} & set(sys.modules))
         with whichloop.trace():
             pass
-        print(*{"pandas", "tabulate", "elftools"} & set(sys.modules))
+        print(*{"pandas", "tabulate", "capstone"} & set(sys.modules))
     """
     assert run_python(program).split() == []
 

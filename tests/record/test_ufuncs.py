@@ -5,6 +5,7 @@ import pytest
 from numpy.lib.introspect import opt_func_info
 
 import whichloop
+from platforms import needs
 from recorded import calls, loops, only
 
 X = np.linspace(1, 2, 600)
@@ -58,6 +59,7 @@ def test_layout_is_what_the_loop_saw(other, layout):
     assert (loop.cast, loop.buffered, loop.overlap) == (None, False, False)
 
 
+@needs("Linux")
 def test_target_and_symbol_are_those_of_the_dispatched_loop():
     loop = only(lambda: X + X)
     current = opt_func_info("^add$", "float64")["add"]["ddd"]["current"]

@@ -1,8 +1,5 @@
 # Applying and undoing all of the tracing hooks.
 
-include "minmax.pxi"
-
-
 cdef int hook_new_modules() except -1:
     plan_ops()
     return plan_blas()
