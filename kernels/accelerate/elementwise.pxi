@@ -138,7 +138,8 @@ cdef inline PyObject *call_directly(
                      else broadcast(plan, operands, X, inputs + 1))):
         return DECLINED
 
-    cdef bint has_kernel = signature.kernel >= 0 and not (
+    cdef bint has_kernel = signature.kernel >= 0 and has_numpys_loop(
+        &signature.check, function.ufunc, signature.loop) and not (
         unlikely(function.is_clip) and not signature.is_exact and not clip_is_certain(operands))
     cdef int order = 0
     if (not has_kernel or plan.ndim > 1) and not job.is_buffered:

@@ -9,6 +9,7 @@ cdef struct Reducer:  # for one type
     int result
     double identity
     const TracedLoop *traced
+    LoopCheck check
 
 cdef struct Reduction:
     PyObject *ufunc
@@ -38,8 +39,8 @@ cdef int list_reductions() except -1:
             reducer.rows = find_kernel(f"{name}_rows", dtype.name)
             if reducer.columns < 0:
                 continue
-            reducer.loop = ufunc.types.index(f"{dtype.char * 2}->{dtype.char}")
             result = ufunc.resolve_dtypes((None, dtype, None), reduction=True)[0]
+            reducer.loop = ufunc.types.index(f"{result.char * 2}->{result.char}")
             identity = np.array(identity_of(ufunc, result), result)
             reducer.result, reducer.traced = result.num, traced_loop(ufunc, [result, dtype, result])
             memcpy(&reducer.identity, (<Array *>identity).data, result.itemsize)
@@ -149,6 +150,7 @@ cdef PyObject *reduce_array(
     cdef const Reducer *reducer = &reduction.by_kind[kind]
     cdef bint of_floats = is_float(kind)
     if (reducer.columns < 0 or not axes or not broadcast(plan, operands, X, 2)
+            or not has_numpys_loop(&reducer.check, <UFunc *>reduction.ufunc, reducer.loop)
             or (is_mean and not (of_floats and weak_promotion))
             or (of_floats and not (
                 traits.sums_match if reduction.is_sum else traits.ties_take_second))):

@@ -14,6 +14,7 @@ cdef struct Signature:
     short kernel  # an arithmetic kernel, or -1
     short slot  # a maths kernel, or -1
     const TracedLoop *traced
+    LoopCheck check
 
 cdef struct Function:
     UFunc *ufunc
@@ -94,7 +95,7 @@ cdef void resolve(Signature *signature, Function *function, const Operand *opera
     try:
         given = [operands[i].kind for i in range(X, X + function.inputs)]
         fill_signature(&found, <object>function.ufunc, given)
-        found.state = RESOLVED
+        found.state, found.check.seen = RESOLVED, NULL
         signature[0] = found
     except (TypeError, ValueError):  # NumPy has no such loop, and will say so
         signature.state = REFUSED
