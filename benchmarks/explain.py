@@ -14,6 +14,16 @@ import whichloop
 PRELUDE = "import time, numpy as np, whichloop\nx = np.random.default_rng(0).random(100_000)\n"
 COLD = {
     "loops_of(np.log, x), printed": ("", "str(whichloop.loops_of(np.log, x))"),
+    "loops_of on a program of 1,500 lines, printed": (
+        """
+forms = ("x + {0}; np.log(x[::{1}]); np.sin(x[:{0}]); x[::-1] * {0}; np.sqrt(x[:{0}]).sum(); "
+         "m @ m; np.maximum(f, {0}); np.exp(f[::{1}]); np.sort(x[:{0}]); x > {0}").split("; ")
+x, f, m = x[:2000], x[:2000].astype("f4"), x[:400].reshape(20, 20)
+lines = [forms[n % 10].format(100 + n, 1 + n % 7) for n in range(1500)]
+exec("def program():\\n " + "\\n ".join(lines))
+""",
+        "str(whichloop.loops_of(program))",
+    ),
     "features()": ("", "whichloop.features()"),
     "print(profile), 100 loop shapes": (
         """

@@ -1,5 +1,6 @@
 """What `whichloop run` adds to a short script, and how saving, loading and rendering scale."""
 
+import compileall
 import gc
 import statistics
 import subprocess
@@ -83,6 +84,7 @@ def time_steps(profile: whichloop.Profile, folder: Path) -> dict[str, float]:
 
 
 def main() -> None:
+    compileall.compile_dir(whichloop.__path__[0], quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as name:
         time_run(Path(name))
         headers, columns = ["seconds, best of 2"], []

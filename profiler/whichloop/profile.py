@@ -199,12 +199,16 @@ def with_verdicts(profile: Profile) -> Recorded:
 
 @paused()
 def _measured(stages: Resolved, with_rates: bool) -> Recorded:
-    # The rules are imported first, while the second interpreter may still be starting.
-    rewrites_of = analysis.advice.rewrites_of if stages.pending and with_rates else None
     if stages.pending and not stages.replayed:
-        measure.verdicts.add_verdicts(stages.pending)
+        meanwhile = _import_readers if with_rates else int
+        measure.verdicts.add_verdicts(stages.pending, meanwhile=meanwhile)
         stages.replayed = True
-    if rewrites_of:
-        measure.rates.add_rates(stages.pending, stages.data, rewrites_of)
+    if stages.pending and with_rates:
+        measure.rates.add_rates(stages.pending, stages.data, analysis.advice.rewrites_of)
         stages.pending = []
     return stages.data
+
+
+def _import_readers() -> object:
+    """What will be needed next, while the second interpreter starts and replays."""
+    return analysis.advice, measure.rates, render.summary

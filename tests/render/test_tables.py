@@ -4,9 +4,13 @@ import pickle
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from tabulate import tabulate
 
 import whichloop
 from whichloop.model.keys import KEYS
+from whichloop.render.tables import text_table
 
 FIGURES = ["calls", "self_ms", "ms_per_call", "percent"]
 
@@ -99,3 +103,16 @@ def test_wrong_table_options(profile):
 
 def test_a_profile_can_cross_to_another_process(profile):
     assert str(pickle.loads(pickle.dumps(profile))) == str(profile)
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(
+    st.lists(
+        st.lists(st.text(" a1.-|", max_size=9), min_size=3, max_size=3), min_size=1, max_size=4
+    ),
+    st.sampled_from(["plain", "simple"]),
+)
+def test_the_default_formats_are_laid_out_as_tabulate_does(rows, tablefmt):
+    headers, align = ["op", "self ms", "loop"], ["left", "right", "left"]
+    wanted = tabulate(rows, headers, tablefmt, disable_numparse=True, colalign=align)
+    assert text_table(rows, headers, tablefmt, right=["self ms"]) == wanted

@@ -6,6 +6,8 @@ import os
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import lru_cache
+from itertools import chain
 from operator import attrgetter
 from typing import Any
 
@@ -22,25 +24,34 @@ Pair = tuple[Group | None, Group | None]
 # What tells loops apart. `via` and the size path follow the values and lengths, and are left out.
 _BUILT = ("op", "signature", "layout", "cast", "detail", "target", "symbol", "branch", "blas")
 _ANONYMOUS = re.compile(r"((^|\.)<(locals|lambda|genexpr|\w+comp)>)+$")
-_built = attrgetter(*_BUILT)
-
-
-def _file(loop: Member) -> str:
-    return os.path.basename(loop.file or "")  # the two may come from different checkouts
+_built = attrgetter("op", "dtypes", "layouts", *_BUILT[3:])
 
 
 def enclosing_function(member: Member) -> str:
     """A lambda or a comprehension is a part of the function that it stands in."""
-    name = member.function or ""
-    return (_ANONYMOUS.sub("", name) or "<module>") if name.endswith(">") else name
+    return _function(member)[1]
 
 
-def _function(member: Member) -> tuple[Hashable, ...]:
-    return _file(member), enclosing_function(member)
+def _function(member: Member) -> tuple[str, str]:
+    site = member.site
+    return _function_at(site.file, site.function)
 
 
-def _code(loop: Member) -> tuple[Hashable, ...]:
-    return *_function(loop), "".join((loop.site.source or str(loop.line)).split())
+def _code(member: Member) -> tuple[str, str, str]:
+    site = member.site
+    return _code_at(site.file, site.function, site.source or str(site.line))
+
+
+@lru_cache(maxsize=4096)
+def _function_at(file: str | None, function: str | None) -> tuple[str, str]:
+    name = function or ""
+    name = (_ANONYMOUS.sub("", name) or "<module>") if name.endswith(">") else name
+    return os.path.basename(file or ""), name  # the two may come from different checkouts
+
+
+@lru_cache(maxsize=65536)
+def _code_at(file: str | None, function: str | None, text: str) -> tuple[str, str, str]:
+    return *_function_at(file, function), "".join(text.split())
 
 
 def _first_work(member: Member) -> tuple[Hashable, ...]:
@@ -57,7 +68,7 @@ _WAYS: dict[str, tuple[Key, ...]] = {
     "op": (attrgetter("op"),),
     "loop": (
         _built,
-        attrgetter("op", "signature", "layout"),
+        attrgetter("op", "dtypes", "layouts"),
         lambda loop: (loop.op, _code(loop)),
         attrgetter("op"),
     ),
@@ -92,9 +103,14 @@ def pair(before: Sequence[Member], after: Sequence[Member], by: str) -> list[Pai
 
 def _with_changed_verdicts(before: Sequence[Any], after: Sequence[Any]) -> set[int]:
     """The id() of each row that is built as on the other side, but ran as something else."""
+    verdicts: defaultdict[Hashable, set[str]] = defaultdict(set)
+    for loop in chain(before, after):
+        if loop.ran:
+            verdicts[_built(loop)].add(loop.ran)
+    unsure = {built for built, its in verdicts.items() if len(its) > 1}
     places: defaultdict[tuple[Hashable, ...], _Sides] = defaultdict(lambda: ([], []))
-    for side, loops in enumerate((before, after)):
-        for loop in loops:
+    for side, loops in enumerate((before, after) if unsure else ()):
+        for loop in (each for each in loops if _built(each) in unsure):
             inside = loop.library_site.function, loop.library_site.expression
             places[_built(loop), loop.size_path, _code(loop), inside][side].append(loop)
     for (built, size, *_), (old, new) in list(places.items()):

@@ -61,9 +61,10 @@ class _Worker:
                 start_new_session=True,  # Ctrl-C is for the program
             )
 
-    def ask(self, request: bytes, timeout: float) -> Any:
+    def ask(self, request: bytes, timeout: float, meanwhile: Callable[[], object]) -> Any:
         self._socket.settimeout(timeout)
         self._socket.sendall(request, getattr(socket, "MSG_NOSIGNAL", 0))
+        meanwhile()
         with self._socket.makefile("rb") as replies:
             reply = pickle.load(replies)
         self._last_used = time.monotonic()
@@ -142,14 +143,18 @@ def start() -> None:
 
 
 def call(
-    function: Callable[..., Result], *arguments: Any, timeout: float = _HUNG_SECONDS
+    function: Callable[..., Result],
+    *arguments: Any,
+    timeout: float = _HUNG_SECONDS,
+    meanwhile: Callable[[], object] = int,
 ) -> Result:
     """`function(*arguments)` in the worker. The function must be importable, and its arguments and
-    result must pickle. After a crash or a time-out, the next call gets a new interpreter."""
+    result must pickle. After a crash or a time-out, the next call gets a new interpreter.
+    `meanwhile` runs here while the worker is busy."""
     request = pickle.dumps((timeout, pickle.dumps((function, arguments))))
     with _lock:
         try:
-            error, result = _running().ask(request, timeout)
+            error, result = _running().ask(request, timeout, meanwhile)
         except BaseException as failure:
             stop()
             if isinstance(failure, EOFError | ConnectionError | pickle.UnpicklingError):

@@ -18,6 +18,7 @@ _PATHS = {
     "library_file": "library_site.file",
     "library_line": "library_site.line",
 }
+_totals_of = attrgetter(*TOTALS)
 
 
 def getter(column: str) -> Callable[[Loop | Sample], Any]:
@@ -71,9 +72,11 @@ class Group:
         if len(self.loops) == 1:
             return self.loops[0]
         totals: dict[str, Any] = {}
-        for name in TOTALS:
-            values = [value for loop in self.loops if (value := getattr(loop, name)) is not None]
-            totals[name] = sum(values) if values else None
+        # Row by row, since a large profile's rows do not fit in the cache.
+        for name, values in zip(
+            TOTALS, zip(*map(_totals_of, self.loops), strict=True), strict=True
+        ):
+            totals[name] = sum(known) if (known := [v for v in values if v is not None]) else None
         return replace(self.main, **totals)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
 from itertools import pairwise
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -41,9 +41,10 @@ class Function(NamedTuple):
         return self.home in _LIBC
 
 
+@cache
 def short_name(path: str) -> str:
     """As "libm" for "/lib/libm.so.6" and for "/lib/libm-2.28.so"."""
-    return re.split(r"[.-]", Path(path).name)[0]
+    return re.split(r"[.-]", os.path.basename(path))[0]
 
 
 @lru_cache(maxsize=65536)
@@ -53,7 +54,7 @@ def function_at(address: int) -> Function:
 
 
 def function_in(library: Library, address: int) -> Function:
-    if "ld-musl" in Path(library.path).name:
+    if "ld-musl" in os.path.basename(library.path):
         name, (short, start) = None, musl.part_at(library, address)
     else:
         short = short_name(library.path)

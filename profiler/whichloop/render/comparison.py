@@ -5,6 +5,7 @@ from __future__ import annotations
 from whichloop.analysis.budget import doubts, parts_of
 from whichloop.analysis.comparison import Change, Difference
 from whichloop.analysis.pairing import enclosing_function
+from whichloop.model.bulk import in_bulk
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.samples import Sample
 from whichloop.model.text import describe_machine, milliseconds, place, printable
@@ -15,6 +16,7 @@ _SUMMARY_LINES = 8
 _LONGEST_PART = 34
 
 
+@in_bulk()
 def summary(difference: Difference) -> str:
     lines = [table(difference, "op", SUMMARY_ROWS, "plain"), *totals(difference)]
     if difference.is_sampled and any(

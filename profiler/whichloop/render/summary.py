@@ -6,6 +6,7 @@ import re
 import textwrap
 
 from whichloop.analysis.budget import doubts
+from whichloop.model.bulk import in_bulk
 from whichloop.model.data import Recorded
 from whichloop.model.grouping import Group, totals
 from whichloop.model.text import WIDTH, describe_machine, milliseconds, printable, shorten
@@ -19,6 +20,7 @@ _LONGEST_PART = 34
 _ASSIGNMENT = re.compile(r"return |[\w.]+(\[[^=]*\])?(, *[\w.]+)* *= *(?!=)")
 
 
+@in_bulk()
 def summary(data: Recorded) -> str:
     lines = [budget(data), describe_machine(data.machine)]
     if any(each.kind != "op" for each in data.samples):

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 from numbers import Integral
 from operator import attrgetter
-
-from tabulate import tabulate, tabulate_formats
 
 from whichloop.analysis.budget import mostly_in
 from whichloop.model.data import Loop, Recorded
 from whichloop.model.grouping import Group, group, rest_of, totals
+from whichloop.model.imports import load
 from whichloop.model.keys import is_by_place, keys_of
 from whichloop.model.text import (
     WIDTH,
@@ -25,6 +25,7 @@ from whichloop.model.text import (
 )
 
 SUMMARY_ROWS = 15
+_OWN_FORMATS = "plain", "simple"
 _OP_FIGURES = ("self ms", "ms/call", "calls", "%")
 _PLACE_FIGURES = ("total ms", "%", "self ms", "native ms", "python ms", "waiting ms", "calls")
 _NATIVE_FIGURES = ("total ms", "%")
@@ -61,8 +62,10 @@ def totals_table(data: Recorded, by: str | Sequence[str], top: int | None, table
 def check_options(top: int | None, tablefmt: str) -> None:
     if top is not None and (not isinstance(top, Integral) or top < 1):
         raise ValueError(f"top must be a positive integer, or None for all rows, not {top!r}")
-    if tablefmt not in tabulate_formats:
-        raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {', '.join(tabulate_formats)}")
+    if tablefmt not in _OWN_FORMATS and tablefmt not in (
+        known := load("tabulate").tabulate_formats
+    ):
+        raise ValueError(f"unknown tablefmt {tablefmt!r}: use one of {', '.join(known)}")
 
 
 def text_table(
@@ -75,7 +78,23 @@ def text_table(
         for row in rows
     ]
     align = ["right" if header in right else "left" for header in headers] if rows else None
-    return tabulate(cells, headers, tablefmt, disable_numparse=True, colalign=align)
+    if tablefmt in _OWN_FORMATS and align and all(map(str.isascii, chain(headers, *cells))):
+        return _in_columns(cells, headers, align, has_rule=tablefmt == "simple")
+    tabulate = load("tabulate").tabulate
+    return tabulate(cells, headers, tablefmt, disable_numparse=True, colalign=align)  # type: ignore[no-any-return]
+
+
+def _in_columns(
+    rows: list[list[str]], headers: Sequence[str], align: list[str], has_rule: bool
+) -> str:
+    """As tabulate would. Importing that takes half as long as importing NumPy."""
+    columns = []
+    for header, side, cells in zip(headers, align, zip(*rows, strict=True), strict=True):
+        texts = [cell.strip() for cell in cells]
+        width = max(len(header) + 2, *map(len, texts))
+        pad = str.rjust if side == "right" else str.ljust
+        columns.append([pad(text, width) for text in (header, *["-" * width] * has_rule, *texts)])
+    return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 
 
 def files_of(groups: Sequence[Group]) -> dict[str, str]:

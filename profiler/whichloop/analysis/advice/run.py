@@ -64,8 +64,14 @@ class Run:
         return self._contexts.get(span) or Context(span)
 
     def shares_of(self, *rows: Loop) -> list[Share]:
-        wanted = set(map(id, rows))
-        return [each for each in self.shares if id(each.part) in wanted]
+        return [each for key in dict.fromkeys(map(id, rows)) for each in self._by_part.get(key, ())]
+
+    @cached_property
+    def _by_part(self) -> dict[int, list[Share]]:
+        found: dict[int, list[Share]] = {}
+        for each in self.shares:
+            found.setdefault(id(each.part), []).append(each)
+        return found
 
     def shares_in_loop(self, place: Place) -> list[Share]:
         """All that ran in the innermost loop around a place."""
@@ -87,25 +93,29 @@ class Run:
 
     def _shares(self) -> Iterator[Share]:
         """All work, without waiting and without the tracer's own. Ops come by first call."""
-        by_row: dict[int, list[Share]] = {}
+        by_row: dict[int, dict[int, Share]] = {}  # and by stack
         for sample in self.data.samples:
             if sample.loop is not None:
                 row = self.row_of[sample.loop]
                 ms = sample.ms * own_ms(row) / row.self_ms if row.self_ms else 0.0
-                by_row.setdefault(id(row), []).append(Share(row, ms, sample.stack))
+                its = by_row.setdefault(id(row), {})
+                ms += its[key].ms if (key := id(sample.stack)) in its else 0
+                its[key] = Share(row, ms, sample.stack)
             elif sample.kind in ("native", "python") and sample.library != "whichloop":
                 yield Share(sample, sample.ms, sample.stack)
         for row in self.rows:
-            yield from by_row.get(id(row)) or [_without_stack(row)]
+            yield from by_row[id(row)].values() if id(row) in by_row else [_without_stack(row)]
 
 
 def _within_cpu_time(shares: list[Share], data: Recorded) -> list[Share]:
     """A sample that comes just after a spell without a core may take that spell for work."""
     blocked_ms = sum(each.waiting_ms - each.descheduled_ms - each.gil_ms for each in data.loops)
     most_ms = (data.cpu_ms or math.inf) + max(blocked_ms, 0)
-    if (work_ms := ms_of(shares)) > most_ms:
-        return [each._replace(ms=each.ms * most_ms / work_ms) for each in shares]
-    return shares
+    if ms_of(shares) <= most_ms:
+        return shares
+    # One long spell in one call must not shrink all the others.
+    scale = min(most_ms / sum(min(each.ms, most_ms) for each in shares), 1)
+    return [each._replace(ms=min(each.ms, most_ms) * scale) for each in shares]
 
 
 def _with_likely_waits(data: Recorded) -> list[Loop]:

@@ -38,7 +38,7 @@ def run(options: Namespace, console: Console) -> int:
         tracing.follow_subprocesses()
     is_measured = bool(report.output) or not report.quiet
     if is_measured and (os.cpu_count() or 1) > 1:  # or else it would take the program's time
-        tracing.session.on_import["numpy"] = partial(_start_interpreter, tracing)
+        tracing.session.before_numpy = partial(_start_interpreter, tracing)
     tracing.start()
     killed_by = 0
     if is_launcher:
@@ -69,7 +69,8 @@ def run(options: Namespace, console: Console) -> int:
 
 
 def _start_interpreter(tracing: ProgramTrace) -> None:
-    """Early, so that it is ready when a short program ends."""
+    """Early, so that it is ready when a short program ends. By then the program has set the
+    variables that NumPy reads."""
     if tracing.is_main:
         with own_imports:
             atexit.unregister(measure.interpreter.stop)  # those run before the report

@@ -40,6 +40,7 @@ class Session:
         self.has_numpy = False
         self.acceleration: object = None  # its report
         self.on_import: dict[str, Callable[[], object]] = {}  # by module; each is called once
+        self.before_numpy: Callable[[], object] = int  # called as its import begins
         self.failure: Exception | None = None  # why tracing could not start
         self._hooks, self._recording = ExitStack(), ExitStack()
         self._thread: Any = _thread._local()
@@ -55,6 +56,8 @@ class Session:
                 _keep_text(spec)
                 return original(spec)
             with self._leaving_out(), _signals_held(spec.name == "numpy"):
+                if spec.name == "numpy":
+                    self.before_numpy()
                 return original(spec)
 
         # Tracebacks and warnings pass over frames of the import system, which they know by file.
