@@ -17,7 +17,7 @@ from tabulate import tabulate
 
 import whichloop
 
-SIZES = [1, 4, 16, 100, 1000, 32768, 1_000_000]
+SIZES = [1, 2, 4, 7, 16, 100, 1000, 32768, 1_000_000]
 N = 8192
 Call = Callable[[], object]
 
@@ -25,21 +25,25 @@ Call = Callable[[], object]
 def cases(ufunc: np.ufunc, dtype: str) -> Iterator[tuple[str, str, int, Call]]:
     """(group, case, elements, call)"""
     rng, info = np.random.default_rng(0), np.finfo(dtype)
-    values = rng.uniform(0.05, 0.95, max(SIZES)).astype(dtype)
+    values = rng.uniform(0.05, 0.95, 2 * max(SIZES)).astype(info.dtype).view(dtype)
+    values += ufunc is np.arccosh
+    result_type = ufunc(*[values[0]] * ufunc.nin).dtype
 
     def call(x: np.ndarray, **keywords: np.ndarray) -> Call:
         others = [values[: x.size].reshape(x.shape)] * (ufunc.nin - 1)
-        return partial(ufunc, x, *others, **{"out": np.zeros_like(x), **keywords})
+        return partial(ufunc, x, *others, **{"out": np.zeros_like(x, result_type), **keywords})
 
     for size in SIZES:
-        yield "sizes", str(size), size, call(values[:size])
+        yield "short" if size <= 16 else "sizes", str(size), size, call(values[:size])
     yield "layouts", "step 2", N, call(values[: 2 * N : 2])
     yield "layouts", "step 7", N, call(values[: 7 * N : 7])
     yield "layouts", "reversed", N, call(values[N:0:-1])
-    yield "layouts", "output step 2", N, call(values[:N], out=np.zeros(2 * N, dtype)[::2])
+    yield "layouts", "output step 2", N, call(values[:N], out=np.zeros(2 * N, result_type)[::2])
     yield "layouts", "3 columns", N, call(values[: 4 * N].reshape(-1, 8)[:, :3])
     if hasattr(np, ufunc.__name__):  # with a mask, the loops of SciPy 1.17 write out of bounds
-        yield "layouts", "where=", N, call(values[:N], where=values[:N] > 0.5)
+        yield "layouts", "where=", N, call(values[:N], where=rng.random(N) > 0.5)
+    if ufunc in (np.hypot, np.logaddexp):
+        yield "layouts", "reduce", N, partial(ufunc.reduce, values[:N])
     awkward = {
         "zero": 0,
         "NaN": np.nan,
@@ -67,13 +71,16 @@ def best_ns(call: Call, elements: int) -> float:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--top", type=int, default=10, help="slowest cases to list in each group")
-    top = parser.parse_args().top
+    parser.add_argument("--functions", nargs="+")
+    options = parser.parse_args()
     np.seterr(all="ignore")
     with whichloop.accelerate() as report:
         print(report, end="\n\n")
     groups: dict[str, list[tuple[float, str, str, str, float, float]]] = {}
     for loop in report.replaced:
         library, _, name = loop.function.rpartition(".")
+        if name not in (options.functions or [name]):
+            continue
         listed = list(cases(getattr(import_module(library), name), loop.dtype))
         times = np.full((2, len(listed)), np.inf)
         for _ in range(7):
@@ -83,11 +90,11 @@ def main() -> None:
         for (group, case, _, _), (plain, fast) in zip(listed, times.T, strict=True):
             groups.setdefault(group, []).append((plain / fast, name, loop.dtype, case, plain, fast))
     for group, rows in groups.items():
-        slower = sum(row[0] < 1 / 1.05 for row in rows)
+        slower = sum(row[0] < 0.95 for row in rows)
         mean = geometric_mean(row[0] for row in rows)
-        print(f"{group}: mean speed-up {mean:.2f}; {slower} of {len(rows)} are over 5% slower")
+        print(f"{group}: mean speed-up {mean:.2f}; {slower} of {len(rows)} are under 0.95")
         headers = ["speed-up", "function", "dtype", "case", "plain ns", "accelerated ns"]
-        print(tabulate(sorted(rows)[:top], headers, floatfmt=".2f"), end="\n\n")
+        print(tabulate(sorted(rows)[: options.top], headers, floatfmt=".2f"), end="\n\n")
 
 
 if __name__ == "__main__":

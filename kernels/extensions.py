@@ -54,10 +54,14 @@ def math_source() -> list[str]:
     lines = ['include "math/target.pxi"']
     lines += [f'include "math/{file}.pxi"' for file in dict.fromkeys(f.file for f in FUNCTIONS)]
     for i, f in enumerate(FUNCTIONS):
+        row, last_core = f.row or "no_row", f"{f.name}_{'wide' if f.wide else 'core'}"
         lines += [
-            f"cdef Py_ssize_t {f.name}_loop(const Run *run, Pending *pending) noexcept nogil:",
-            f"    return vector_loop({f.name}_core, run, pending)",
-            f"set_function({i}, {f.name}_loop, {f.rare or 'NULL'}, {f.arguments == 2})",
+            f"cdef Py_ssize_t {f.name}_loop(const Run *run, bint stepped) noexcept nogil:",
+            f"    return usual_loop({f.name}_core, {row}, {f.arguments == 2}, run, stepped)",
+            f"cdef Py_ssize_t {f.name}_careful(const Run *run, Pending *pending) noexcept nogil:",
+            f"    return careful_loop({last_core}, {row}, {f.wide}, run, pending)",
+            f"set_function({i}, {f.name}_loop, {f.name}_careful, {f.rare or 'NULL'}, "
+            f"{f.arguments == 2})",
         ]
     return lines
 

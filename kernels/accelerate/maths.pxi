@@ -2,7 +2,7 @@
 # into it (any length, mask or cast, `reduce`, `outer`, `at`) gives the same result for a value.
 
 cdef dict maths_loops = {}  # (ufunc, index of the loop): slot
-cdef set replaced_loops = set()
+cdef set replaced_loops = set(), called_directly = set()
 cdef bint maths_in_force = False
 cdef object maths_patches = _recorder.Patches()
 
@@ -58,6 +58,35 @@ cdef int run_maths(Job *job, const Signature *signature, const Operand *operands
     return take_flags()
 
 
+cdef extern from *:
+    ctypedef struct CallableUFunc "PyUFuncObject":
+        void *vectorcall
+        void **data
+
+cdef FastCall numpys_call = NULL
+
+
+cdef PyObject *call_kernel(
+    PyObject *ufunc, PyObject **args, size_t nargsf, PyObject *keywords
+) noexcept:
+    cdef Function *function = (<UFuncTables *>(<CallableUFunc *>ufunc).data).function
+    cdef Py_ssize_t count = PyVectorcall_NARGS(nargsf)
+    cdef PyObject *result = call_other_ufunc(function, args, count, keywords) if (
+        function.inputs == 1) else call_ufunc(function, 2, args, count, keywords)
+    return result if result != DECLINED else numpys_call(ufunc, args, nargsf, keywords)
+
+
+cdef int call_kernel_directly(ufunc) except -1:
+    """whichloop.kernels' own ufuncs take the direct calls at all times. Not on a NumPy whose rules
+    of promotion can be changed, since nothing follows that outside a block."""
+    global numpys_call
+    cdef CallableUFunc *fields = <CallableUFunc *>ufunc
+    if not promotion_state:
+        (<UFuncTables *>fields.data).function = function_of(ufunc)
+        numpys_call, fields.vectorcall = <FastCall>fields.vectorcall, <void *>call_kernel
+    return 0
+
+
 cdef PyObject *on_scalar_power(PyObject *x, PyObject *y, PyObject *modulo, void *d, void *e,
                                Replaced *hook) noexcept:
     """`**` on NumPy's float scalars goes straight to libm, past the ufunc's loop."""
@@ -91,12 +120,17 @@ cdef int set_maths(bint wanted) except -1:
     if not wanted:
         maths_in_force = False
         replaced_loops.clear()
+        called_directly.clear()
         maths_patches.undo()
         return 0
     for loop, slot in maths_loops.items():
         if loop not in replaced_loops:
             replaced_loops.add(loop)
             maths_patches.replace_loop(*loop, <uintptr_t>on_maths_loop, slot)
+    for ufunc in {ufunc for ufunc, _ in maths_loops} - called_directly:
+        called_directly.add(ufunc)
+        if ufunc not in elementwise_ufuncs:  # SciPy's
+            maths_patches.replace_call(ufunc, <uintptr_t>on_ufunc, <uintptr_t>function_of(ufunc))
     for kind in () if maths_in_force else (FLOAT, DOUBLE):
         scalar_type = kinds[<int>kind].descr.typeobj
         maths_patches.replace_slot(

@@ -57,7 +57,7 @@ cdef inline Py_ssize_t direct(int function, const Span *span, Py_ssize_t start) 
     run.out, run.n = <real *>span.out + start, span.n - start
     run.streaming = span.streaming
     cdef unsigned flags = read_flags()
-    start += functions[function].vector_loop(&run, NULL)
+    start += functions[function].usual_loop(&run, True)
     restore_flags(flags)
     return start
 

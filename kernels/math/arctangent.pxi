@@ -7,13 +7,21 @@
 from libc.math cimport atan2
 
 
-cdef inline U arctan_row(V a) noexcept nogil:
-    return bits(at_most(at_least(a, ATAN_FIRST), ATAN_LAST)) >> (FRACTION_BITS - ATAN_ROW_BITS)
+cdef inline Row row_of_slope(V a) noexcept nogil:
+    a = at_most(at_least(a, ATAN_FIRST), ATAN_LAST)
+    return row_at(bits(a), FRACTION_BITS - ATAN_ROW_BITS, TABLE_BITS)
 
 
-cdef inline V arctan_core(V x, V y, M *rare) noexcept nogil:
+cdef inline Row arctan_row(V x, V y) noexcept nogil:
+    return row_of_slope(magnitude(x))
+
+
+cdef inline Row arctan2_row(V y, V x) noexcept nogil:
+    return row_of_slope(rough_quotient(magnitude(y), magnitude(x)))
+
+
+cdef inline V arctan_core(V x, V y, Row row, M *rare) noexcept nogil:
     cdef V a = at_most(magnitude(x), LARGE)
-    cdef U row = arctan_row(a)
     cdef V c = entry(ATAN_TABLE, row, 0)
     cdef V t = (a - c) / mad(a, c, 1)
     cdef V square = t * t
@@ -23,21 +31,32 @@ cdef inline V arctan_core(V x, V y, M *rare) noexcept nogil:
     )
 
 
-cdef inline V arctan2_core(V y, V x, M *rare) noexcept nogil:
+cdef inline V arctan2_core(V y, V x, Row row, M *rare) noexcept nogil:
     """In the first row, t is the whole result, so the quotient's rounding error is kept."""
-    cdef V rise = magnitude(y), run = magnitude(x)
-    cdef U row = arctan_row(rise * rough_inverse(run))
-    cdef V c = entry(ATAN_TABLE, row, 0)
+    cdef V rise = magnitude(y), run = magnitude(x), c = entry(ATAN_TABLE, row, 0)
     cdef V above = fused(-c, run, rise), below = mad(c, rise, run)
-    cdef V inverse = 1 / below
-    cdef V t = above * inverse
+    cdef V t = above / below
     cdef V square = t * t
-    cdef V quarters = times_sign(splat(1), x) - 1  # half a turn back if x is negative
-    cdef V lows = mad(fused(-t, below, above), inverse, quarters * HALF_PI_LO)
+    cdef M left = has_sign(x)  # half a turn back, and then mirrored
+    cdef V lows = mad(
+        fused(-t, below, above), crude_quotient(0.95, below), only(left, -2 * HALF_PI_LO))
     cdef V rest = t + mad(square * t, polynomial(square, ATAN_POLY), lows)
-    cdef V size = rise + run
-    rare[0] = less(size, SMALL) | less(LARGE, size) | (less(rise, SMALL) & less(0, rise))
-    return with_sign(mad(quarters, HALF_PI_HI, entry(ATAN_TABLE, row, 1)) + rest, y)
+    cdef V start = entry(ATAN_TABLE, row, 1) + only(left, -2 * HALF_PI_HI)
+    rare[0] = less(rise, SMALL) | less(LARGE, rise + run)
+    return with_sign(magnitude(start + rest), y)
+
+
+cdef inline V arctan2_wide(V y, V x, Row row, M *rare) noexcept nogil:
+    """Scales both sides into range. Beside an infinite one, a finite one is zero."""
+    cdef V size = magnitude(x) + magnitude(y)
+    cdef V scale = choose(less(size, SMALL), LARGE, choose(less(LARGE, size), SMALL, 1))
+    cdef M unbounded = is_infinite(x) | is_infinite(y)
+    scale = choose(unbounded, 0, scale)
+    cdef V rise = choose(is_infinite(y), with_sign(splat(1), y), y * scale)
+    cdef V run = choose(is_infinite(x) | same_bits(size, 0), with_sign(splat(1), x), x * scale)
+    cdef V result = arctan2_core(rise, run, arctan2_row(rise, run), rare)
+    rare[0] = less(magnitude(rise), SMALL) & less(0, magnitude(y)) & ~unbounded
+    return result
 
 
 cdef V arctan2_rare(V y, V x, M lanes) noexcept nogil:

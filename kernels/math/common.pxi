@@ -1,8 +1,12 @@
 # What the functions share.
 #
-# Each function has a core, `NAME_core(x, y, &rare)`, which has no branches. It marks in `rare` the
-# lanes that it cannot do; it may return anything for them, and may raise any floating-point flag.
-# `NAME_rare(x, y, lanes)` then redoes those lanes, and raises the flags that the user is to see.
+# Each function has a core, `NAME_core(x, y, row, &rare)`, which has no branches. It marks in `rare`
+# the lanes that it cannot do; it may return anything for them, and may raise any floating-point
+# flag. A function of its own finds the table row, so that the hot loop can have it ready in time.
+#
+# Some have a second core, `NAME_wide`, which is slower, marks fewer lanes, and gives the same bits
+# in the others. `NAME_rare(x, y, lanes)` redoes the lanes that are left, and raises the flags that
+# the user is to see.
 
 from libc.math cimport INFINITY
 
@@ -25,7 +29,8 @@ cdef inline V times_sign(V value, V x) noexcept nogil:
 
 
 cdef inline V with_sign(V value, V x) noexcept nogil:
-    return from_bits((bits(value) & ~SIGN) | (bits(x) & SIGN))
+    """For a value that is positive, or has that sign already."""
+    return from_bits(bits(value) | (bits(x) & SIGN))
 
 
 cdef inline M is_infinite(V x) noexcept nogil:
@@ -45,13 +50,23 @@ cdef inline V invalid_in(M lanes) noexcept nogil:
     return opaque(choose(lanes, <real>INFINITY, 0)) * 0
 
 
+cdef V invalid_rare(V x, V y, M lanes) noexcept nogil:
+    """For lanes that are outside the function's domain."""
+    return invalid_in(lanes)
+
+
 cdef inline V crude_quotient(real above, V below) noexcept nogil:
     """Up to an eighth too large, and exact if `below` is a power of two. Finite for zero."""
     return from_bits(bits(above) + bits(1.0) - bits(below))
 
 
-cdef inline V entry(const real *table, U index, int column) noexcept nogil:
-    return lookup(table, index, TABLE_BITS, column)
+cdef inline V from_subnormal(V a, real unit) noexcept nogil:
+    """a * unit / MIN_NORMAL, for a power of two. A product of subnormals is slow on many CPUs."""
+    return from_bits(bits(a) | bits(unit)) - unit
+
+
+cdef inline Row no_row(V x, V y) noexcept nogil:
+    return row_at(bits(0.0), 0, TABLE_BITS)
 
 
 cdef inline Pair ordered_sum(V a, V b) noexcept nogil:

@@ -15,15 +15,31 @@ cdef struct Complex:
 
 
 cdef inline V times_exp(Pair factor, Scaled e) noexcept nogil:
-    cdef V scale = power_of_two(e.index)
+    cdef V scale = power_of_two(e)
     return fused(scale, factor.hi, scale * mad(factor.hi + factor.lo, e.excess, factor.lo))
 
 
-cdef inline Complex rotated(Scaled e, Angle angle, V y, V sine_scale) noexcept nogil:
-    cdef Pair sine = long_sine(angle)
-    cdef V im = times_exp(Pair(sine.hi * sine_scale, sine.lo * sine_scale), e)
-    cdef V re = times_exp(long_cosine(angle), e)
-    return Complex(with_half_turns(re, angle), times_sign(with_half_turns(im, angle), y))
+cdef inline Pair turned(V value, V slope, Pair r) noexcept nogil:
+    """value cos r + slope sin r"""
+    cdef V square = r.hi * r.hi
+    cdef Pair line = exact_mad(slope, r.hi, value)
+    cdef V curve = mad(
+        slope * r.hi, polynomial(square, SIN_POLY), value * polynomial(square, COS_POLY))
+    return Pair(line.hi, mad(square, curve, mad(slope, r.lo, line.lo)))
+
+
+cdef inline Complex rotated(Scaled e, Angle angle, V y) noexcept nogil:
+    """The angle is that of |y|. The table has a row for each step of a half turn, shifted a little
+    to where the sine and cosine are both all but exactly floats."""
+    cdef Row row = row_at(angle.k, 0, TABLE_BITS)
+    cdef V sine = entry(CIRCLE_TABLE, row, 0), cosine = entry(CIRCLE_TABLE, row, 1)
+    cdef Pair r = ordered_sum(-entry(CIRCLE_TABLE, row, 2), angle.r)
+    r.lo -= angle.overshoot
+    cdef V im = times_exp(turned(sine, cosine, r), e)
+    cdef V re = times_exp(turned(cosine, -sine, r), e)
+    cdef U half_turns = angle.k << (SIGN_SHIFT - TABLE_BITS)
+    return Complex(
+        times_sign(re, from_bits(half_turns)), times_sign(im, from_bits(half_turns ^ bits(y))))
 
 
 cdef inline M is_tiny_angle(V y) noexcept nogil:
@@ -31,9 +47,9 @@ cdef inline M is_tiny_angle(V y) noexcept nogil:
 
 
 cdef inline Complex complex_exp_core(V x, V y, M *rare) noexcept nogil:
-    cdef Angle angle = reduce_near(y, 0, rare)
-    rare[0] |= ~less(magnitude(x), COMPLEX_EXP_LIMIT) | is_tiny_angle(y) | differs(y, y)
-    return rotated(exp_scaled(x, x, False), angle, y, splat(1))
+    rare[0] = ~less(magnitude(x), COMPLEX_EXP_LIMIT) | ~less(magnitude(y), TRIG_LIMIT)
+    rare[0] |= is_tiny_angle(y)
+    return rotated(exp_scaled(x), reduce_near(magnitude(y), TABLE_STEPS), y)
 
 
 cdef inline V times_any_power_of_two(V a, V k) noexcept nogil:
@@ -46,15 +62,13 @@ cdef Complex finite_complex_exp(V x, V y) noexcept nogil:
     """Works near 1, and then scales: exp(x) may be out of range where the result is not."""
     cdef unsigned flags = read_flags()
     x, y = at_most(at_least(opaque(x), -2 * EXP_SATURATED), 2 * EXP_SATURATED), opaque(y)
-    cdef M far
-    cdef Angle angle = reduce_near(y, 0, &far)
-    if lane_set(far):
-        angle = choose_angle(far, reduce_far(y, 0, far), angle)
-    cdef Scaled e = exp_scaled(x, x, False)
-    cdef V k = mad(x, INV_LN2, ROUNDER) - ROUNDER, lift = choose(is_tiny_angle(y), 64, 0)
+    cdef V lift = only(is_tiny_angle(y), ANGLE_LIFT)  # such an angle is still its own sine
+    cdef Angle angle = reduce_any(times_power_of_two(magnitude(y), lift), TABLE_STEPS)
+    cdef Scaled e = exp_scaled(x)
+    cdef V k = mad(x, INV_LN2, ROUNDER) - ROUNDER
     e.index -= bits(k + TABLE_ROUNDER) - bits(TABLE_ROUNDER)
-    cdef Complex z = rotated(e, angle, y, times_power_of_two(splat(1), lift))
-    z, k = Complex(opaque(z.re), opaque(z.im)), opaque(k)
+    cdef Complex z = rotated(e, angle, y)
+    z, k, lift = Complex(opaque(z.re), opaque(z.im)), opaque(k), opaque(lift)
     restore_flags(flags)
     return Complex(
         times_any_power_of_two(opaque(z.re), k), times_any_power_of_two(opaque(z.im), k - lift))

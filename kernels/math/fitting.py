@@ -26,6 +26,11 @@ class Format:
     def entries(self) -> int:
         return 2**self.table_bits
 
+    @property
+    def in_memory(self) -> bool:
+        """Whether tables are too large for registers."""
+        return self.table_bits > 5
+
     def pick(self, single: Any, double: Any) -> Any:
         return single if self.precision == 24 else double
 
@@ -42,12 +47,19 @@ class Format:
         return high, self.round(x - high)
 
     def table(self, rows: Iterable[Sequence[Real]]) -> list[Real]:
-        """As lookup() reads it: by columns for registers, by pairs of columns for memory."""
+        """As entry() reads it: by columns for registers, by pairs of columns for memory."""
         cells = np.array(list(rows), object)
-        if self.table_bits < 6:
+        if not self.in_memory:
             return list(cells.T.flat)
         cells = np.pad(cells, [(0, 0), (0, cells.shape[1] % 2)])
         return list(cells.reshape(len(cells), -1, 2).transpose(1, 0, 2).flat)
+
+    def parity_table(self, even: Sequence[Real], odd: Sequence[Real]) -> list[Real]:
+        """As by_parity() reads it: a vector for each column or, in memory, 16 of four lanes."""
+        parities = [lane % 2 for lane in range(max(8, self.entries // 2))]
+        if self.in_memory:
+            parities = [pattern >> lane & 1 for pattern in range(16) for lane in range(4)]
+        return [column[parity] for column in zip(even, odd, strict=True) for parity in parities]
 
     def fit_powers(
         self, f: Function, known: Function, powers: Sequence[int], low: Real, high: Real
@@ -91,14 +103,19 @@ class Format:
         raise ArithmeticError(f"no polynomial comes within {ulp} ULP")
 
     def exact_point(
-        self, f: Function, inverse: Function, near: Real, spacing: Real = None
+        self,
+        f: Function,
+        inverse: Function,
+        near: Real,
+        spacing: Real = None,
+        suits: Callable[[Real], bool] = lambda y: True,
     ) -> tuple[Real, Real]:
         """Floats x, a little below `near`, and y, a multiple of `spacing`, with f(x) all but y."""
         if near == 0:
             return mpf(0), mpf(0)
         spacing = spacing or self.last_place(f(near))
         y = mp.floor(f(near) / spacing) * spacing
-        while abs(f(x := self.round(inverse(y))) - y) > 0.02 * self.last_place(y):
+        while not suits(y) or abs(f(x := self.round(inverse(y))) - y) > 0.02 * self.last_place(y):
             y -= spacing
         return x, y
 

@@ -3,22 +3,25 @@
 Writes constants/: a header for each float type and table size, and their declarations.
 """
 
-from itertools import pairwise
+from itertools import count, pairwise
 from pathlib import Path
 from textwrap import fill
 from typing import Any, TypeAlias
 
+import numpy as np
 from fitting import Format, Real
 from mpmath import mp, mpf
+from numpy.polynomial import Polynomial
 
-Constants: TypeAlias = dict[str, Any]  # an int, a Real, a list of Reals, or a tuple of words
+Constants: TypeAlias = dict[str, Any]  # an int, a Real or a list of Reals
 
 FORMATS = {
     "float32_avx512": Format(24, 5),  # two 512-bit registers
     "float64_avx512": Format(53, 4),
     "float32_narrow": Format(24, 3),  # one 256-bit register, or two of 128 bits
-    "float64_narrow": Format(53, 6),  # in memory
+    "float64_narrow": Format(53, 8),  # in memory
 }
+INVERSE_BITS = 20  # the upper bits of a float64 that an inverse in a logarithm's table needs
 
 
 def pair(name: str, halves: tuple[Real, Real]) -> Constants:
@@ -53,23 +56,46 @@ def exponentials(t: Format) -> Constants:
     half = mpf(1) / (2 * t.entries)
     r = half * mp.ln2 * 1.01
     return {
-        **pair("LN2", t.split(mp.ln2, t.pick(12, 35))),
+        **pair("LN2", t.split(mp.ln2, t.pick(12, 33))),
         "INV_LN2": t.round(1 / mp.ln2),
         "EXP_TABLE": t.table(row(mpf(j) / t.entries) for j in range(t.entries)),
         "EXP_POLY": [1, *t.fit(mp.exp, lambda x: 1 + x, (2, 1), (-r, r))],
         "EXP2_POLY": t.fit(lambda x: 2**x, lambda x: 1, (1, 1), (-half, half)),
         "EXPM1_POLY": t.fit(mp.expm1, lambda x: x, (2, 1), (-r, r), 0.3),
+        "EXP_MODERATE": mpf(t.pick(16.5, 36.5)),
+        "EXP_NORMAL": mpf(t.pick(87.25, 708.25)),
         "EXP_LIMIT": mpf(t.pick(82, 700)),
         "EXP2_LIMIT": mpf(t.pick(118, 1010)),
         "EXP_SATURATED": mpf(t.pick(110, 760)),
         "EXP_HALF_WAY": mpf(t.pick(64, 512)),
         # Within these two, neither part of a complex exponential is near the subnormals.
         "COMPLEX_EXP_LIMIT": mpf(t.pick(50, 450)),
-        "TINY_ANGLE": mpf(2) ** t.pick(-40, -300),
+        "TINY_ANGLE": mpf(2) ** t.pick(-44, -300),
+        "ANGLE_LIFT": mpf(t.pick(28, 200)),
         "EXPM1_FLOOR": mpf(t.pick(-20, -40)),
         "SINH_POLY": t.fit(mp.sinh, lambda x: x, (3, 2), (0, 1)),
-        "COSH_POLY": t.fit(mp.cosh, lambda x: 1, (2, 2), (0, 0.75), 0.1),
     }
+
+
+def log_split(t: Format, x: Real) -> tuple[Real, Real]:
+    """The high parts of logarithms add exactly. In memory, a low part lacks its last bits."""
+    high, low = t.split(x, t.pick(16, 42))
+    with mp.workprec(t.precision - INVERSE_BITS * t.in_memory):
+        return high, +low
+
+
+def log_table(t: Format, inverses: list[Real], scale: Real) -> list[Real]:
+    """The logarithm's high part, the inverse and the low part. In memory, the last two share a
+    float."""
+
+    def row(inverse: Real) -> list[Real]:
+        high, low = log_split(t, -mp.log(inverse) * scale)
+        if not t.in_memory:
+            return [high, inverse, low]
+        upper, lower = np.array([inverse, low], float).view(np.uint64)
+        return [high, mpf((upper | lower >> np.uint64(INVERSE_BITS)).view(float))]
+
+    return t.table(map(row, inverses))
 
 
 def logarithms(t: Format) -> Constants:
@@ -77,7 +103,7 @@ def logarithms(t: Format) -> Constants:
 
     Next to x = 1, it is chosen so that the table's term is zero or at least half of the result.
     """
-    n, places = t.entries, t.pick(16, 42)
+    n = t.entries
     steps = [mp.nint(2 * n / (1 + (j + 0.5) / n)) for j in range(n)]
     steps[:2], steps[-2:] = [2 * n, 2 * n - 2], [n, n]
     inverses = [mpf(step) / (2 * n) for step in steps]
@@ -86,11 +112,10 @@ def logarithms(t: Format) -> Constants:
     def base(name: str, scale: Real) -> Constants:
         """Unless the slope is 1, the polynomial starts with what rounding took from it."""
         slope = t.round(scale)
-        rows = ([*t.split(-mp.log(x) * scale, places), x] for x in inverses)
         return {
-            **pair(f"{name}_OF_2", t.split(mp.ln2 * scale, places)),
+            **pair(f"{name}_OF_2", log_split(t, mp.ln2 * scale)),
             f"{name}_SLOPE": slope,
-            f"{name}_TABLE": t.table(rows),
+            f"{name}_TABLE": log_table(t, inverses, scale),
             f"{name}_POLY": t.fit(
                 lambda r: mp.log1p(r) * scale,
                 lambda r: r * slope,
@@ -102,6 +127,7 @@ def logarithms(t: Format) -> Constants:
 
     every = base("LOG", 1) | base("LOG2", 1 / mp.ln2) | base("LOG10", 1 / mp.ln10)
     trivial = ("LOG_SLOPE", "LOG2_OF_2_HI", "LOG2_OF_2_LO")
+    every["INVERSE_BITS"] = INVERSE_BITS
     return {name: value for name, value in every.items() if name not in trivial}
 
 
@@ -114,43 +140,75 @@ def power(t: Format) -> Constants:
     ends = [(1 + mpf(j + side) / n) * inverses[j] - 1 for j in range(n) for side in (-0.5, 0.5)]
     return {
         "POW_BITS": index_bits,
-        "POW_TABLE": t.table([*t.split(-mp.log(x), t.pick(16, 42)), x] for x in inverses),
+        "POW_TABLE": log_table(t, inverses, 1),
         "POW_POLY": t.fit(
             mp.log1p, lambda r: r - r * r / 2, (3, 1), (min(ends), max(ends)), 0.1 / t.pick(82, 700)
         ),
     }
 
 
-def inverse_turn_words() -> tuple[int, ...]:
-    """1 / (2 pi) in 64-bit words, the first of them before the point."""
-    with mp.workprec(2000):
-        return tuple(int(2 ** (64 * i) / (2 * mp.pi)) % 2**64 for i in range(20))
+def reduction(t: Format) -> Constants:
+    """A row of the far table serves 2**row_bits exponents, from the upper half of their range."""
+    p, row_bits, index_bits = t.precision, t.pick(3, 5), t.pick(4, 5)
+
+    def row(j: int) -> list[Real]:
+        """The floats are cut at fixed places, so that the first products add exactly."""
+        with mp.workprec(2000):
+            rest = mpf(2) ** ((j << row_bits) + 2 - p) / (2 * mp.pi)
+            parts = []
+            for places in range(0, 5 * p, p):
+                parts.append(mp.nint(rest * 2**places) / 2**places)
+                rest -= parts[-1]
+        return parts[1:]
+
+    first = mp.floor(mp.pi / 2 / t.last_place(1)) * t.last_place(1)  # so the second is positive
+    second, third = t.split(mp.pi / 2 - first)
+    return {
+        "TRIG_LIMIT": mpf(2) ** t.pick(17, 32),
+        "INV_QUARTER": t.round(2 / mp.pi),
+        "QUARTER_1": first,
+        "QUARTER_2": second,
+        "QUARTER_3": third,
+        "TURN_ROW_BITS": row_bits,
+        "TURN_BITS": index_bits,
+        "TURN_TABLE": t.table(map(row, range(2**index_bits))),
+    }
 
 
 def trigonometric(t: Format) -> Constants:
-    def row(half_turns: Real) -> list[Real]:
-        """Shifts are multiples of the reduced angle's last place, so they subtract exactly."""
-        for count in range(10**5):
-            shift = count**3 * 7919 % t.pick(2**17, 2**34) * t.last_place(step / 2)  # scattered
-            turned = half_turns + shift / mp.pi
-            values = [mp.sinpi(turned), mp.cospi(turned)]
-            if all(abs(t.split(x)[1]) <= 0.03 * t.last_place(x) for x in values):
-                return [*map(t.round, values), shift]
-        raise ArithmeticError("no angle has a sine and cosine so close to floats")
+    def are_all_but_floats(values: list[Real]) -> bool:
+        return all(abs(t.split(x)[1]) <= 0.03 * t.last_place(x) for x in values)
 
-    step = mp.pi / t.entries
-    first, second = t.split(step)
-    rows = [row(mpf(j) / t.entries) for j in range(t.entries)]
-    # Near TRIG_LIMIT, the nearest step may be missed.
-    reach = (0, step / 2 + max(shift for _, _, shift in rows) + t.pick(0.007, 1e-6))
+    def circle_row(half_turns: Real) -> list[Real]:
+        """Shifts are multiples of the step's last place, so they subtract exactly."""
+        for trial in count():
+            shift = trial**3 * 7919 % t.pick(2**16, 2**33) * t.last_place(step)  # scattered
+            values = [mp.sinpi(half_turns + shift / mp.pi), mp.cospi(half_turns + shift / mp.pi)]
+            if are_all_but_floats(values):
+                break
+        return [*map(t.round, values), shift]
+
+    def tan_row(half_turns: Real) -> list[Real]:
+        sine, cosine = mp.sinpi(half_turns), mp.cospi(half_turns)
+        for trial in count():
+            factor = (1 + trial**3 * 7919 % 2**16 * t.last_place(1)) / max(sine, abs(cosine))
+            if are_all_but_floats(values := [-sine * factor, cosine * factor]):
+                break
+        return [*map(t.round, values)]
+
+    step, angles = mp.pi / t.entries, [mpf(j) / t.entries for j in range(t.entries)]
+    circle = [*map(circle_row, angles)]
+    missed = t.pick(0.007, 1e-6)  # near TRIG_LIMIT, the nearest step may be
+    reach = (0, step / 2 + max(shift for _, _, shift in circle) + missed)
+    quarter, powers = (0, mp.pi / 4 + missed), range(0, t.pick(6, 12), 2)
+    sine, _ = t.fit_powers(mp.sin, lambda x: x, [3 + p for p in powers], *quarter)
+    cosine, _ = t.fit_powers(mp.cos, lambda x: 1 - x * x / 2, [4 + p for p in powers], *quarter)
     return {
-        "TRIG_LIMIT": mpf(2) ** t.pick(17, 32),
-        "INV_TURN_BITS": inverse_turn_words(),
-        "INV_STEP": t.round(1 / step),
-        "STEP_1": first,
-        "STEP_2": second,
-        "STEP_3": t.round(step - first - second),
-        "TRIG_TABLE": t.table(rows),
+        "SINE_COLUMNS": len(powers),
+        "SINE_TABLE": t.parity_table([-c for c in sine], [-c for c in cosine]),
+        "TABLE_STEPS": t.entries // 2,  # in a quarter turn
+        "CIRCLE_TABLE": t.table(circle),
+        "TAN_TABLE": t.table(map(tan_row, angles)),
         "SIN_POLY": t.fit(mp.sin, lambda x: x, (3, 2), reach, 0.3),
         "COS_POLY": t.fit(mp.cos, lambda x: 1, (2, 2), reach),
         "TAN_POLY": t.fit(mp.tan, lambda x: x, (3, 2), reach, 0.3),
@@ -159,7 +217,7 @@ def trigonometric(t: Format) -> Constants:
 
 def inverse_trigonometric(t: Format) -> Constants:
     """The arctangents are multiples of pi's last place, so they subtract from it exactly."""
-    places, row_bits = t.precision - 2, max(1, t.table_bits - 3)
+    places, row_bits = t.precision - 2, min(4, max(1, t.table_bits - 3))
     binades = t.entries >> row_bits
     edges = [binade_point(j, 2**row_bits) / 2 ** (binades // 2) for j in range(t.entries)]
     near = [0, *(0.6 * a + 0.4 * b for a, b in pairwise(edges[1:])), 2 * edges[-1]]
@@ -167,7 +225,7 @@ def inverse_trigonometric(t: Format) -> Constants:
     turn = (binades // 2 + 1) << row_bits  # the exponent's bias rotates the table
     return {
         **pair("HALF_PI", t.split(mp.pi / 2, places)),
-        "ASIN_POLY": t.fit(mp.asin, lambda x: x, (3, 2), (0, 0.5), 0.3),
+        "ASIN_POLY": t.fit(lambda x: 2 * mp.asin(x / 2), lambda x: x, (3, 2), (0, 1), 0.3),
         "ATAN_ROW_BITS": row_bits,
         "ATAN_FIRST": edges[0],
         "ATAN_LAST": edges[-1],
@@ -181,13 +239,15 @@ def inverse_trigonometric(t: Format) -> Constants:
 def roots(t: Format) -> Constants:
     """The guess at x**(-1/3) leaves a t within 0.105 of zero, and cutting its bits adds to that."""
     guessed, cut = (-0.105, 0.105), 3 * mpf(2) ** (1 - t.precision // 3)
-    refined = t.pick(guessed[1], 1e-5)
+    refined = t.pick(guessed[1], 2.2e-5)
     return {
         "HYPOT_SCALE": mpf(2) ** t.pick(100, 700),
-        "CBRT_SCALE": mpf(2) ** t.pick(30, 200),
+        "HYPOT_REACH": mpf(2) ** t.pick(39, 399),
+        "CBRT_UNIT": mpf(2) ** t.pick(24, 52),  # a cube times the least normal number
+        "CBRT_SCALE": mpf(2) ** t.pick(-50, -358),
         "CBRT_OFFSET": mp.nint((mpf(t.pick(127, 1023)) * 4 / 3 - 0.0662) * 2 ** t.pick(23, 20)),
         "CBRT_GUESS_POLY": t.fit(
-            lambda x: 1 / mp.cbrt(1 - x), lambda x: 1, (1, 1), guessed, 3e-6 * 2**t.precision
+            lambda x: 1 / mp.cbrt(1 - x), lambda x: 1, (1, 1), guessed, 7e-6 * 2**t.precision
         ),
         "CBRT_POLY": t.fit(
             lambda x: 1 / mp.cbrt(1 - x) ** 2, lambda x: 1, (1, 1), (-refined, refined + cut)
@@ -201,23 +261,72 @@ def binade_point(j: int, per_binade: int) -> Real:
     return 2**binade * (1 + mpf(part) / per_binade)
 
 
-def piecewise(t: Format) -> Constants:
-    def table(name: str, rows: list[list[Real]]) -> Constants:
-        padding = [[0] * len(rows[0])] * (t.entries - len(rows))
-        return {f"{name}_COLUMNS": len(rows[0]), f"{name}_TABLE": t.table(rows + padding)}
+def error_function(t: Format) -> Constants:
+    def short_row(centre: Real) -> list[Real]:
+        centre, value = t.exact_point(mp.erf, mp.erfinv, centre)
+        return [centre, value, t.round(2 / mp.sqrt(mp.pi) * mp.exp(-(centre**2)) - 1)]
 
-    erf_end, tanh_end = mpf(t.pick(3.9375, 5.9375)), mpf(t.pick(9.25, 20))
-    density = t.round((t.entries - 0.51) / erf_end)
-    erf_edges = [0, *((j + 0.5) / density for j in range(t.entries))]
-    tanh_edges = [binade_point(j, t.entries // 4) - 1 for j in range(t.entries)]
-    tanh_edges = [*(x for x in tanh_edges if x < tanh_end), tanh_end]
-    single = t.pick(True, False)  # float64 takes tanh from expm1, and never reads that table
+    def series(w_power: int, u_powers: range) -> list[Real]:
+        """Terms of the mean of exp(-2 u s - w s**2) over s in [0, 1]."""
+        terms = [(-2) ** i / mp.factorial(i) / (i + 2 * w_power + 1) for i in u_powers]
+        return [t.round(term * (-1) ** w_power / mp.factorial(w_power)) for term in terms]
+
+    index_bits, end = 9 if t.in_memory else t.table_bits, mpf(t.pick(3.9375, 5.9375))
+    density = t.round((2**index_bits - 0.51) / end)
+    if t.in_memory:
+        rows = [short_row(j / density) for j in range(2**index_bits)]
+    else:
+        rows = t.pieces(mp.erf, mp.erfinv, [0, *((j + 0.5) / density for j in range(t.entries))])
+    u_powers = [range(1, 6), range(4), range(2), range(1)]
     return {
-        "ERF_SATURATED": erf_end,
+        "ERF_SATURATED": end,
         "ERF_DENSITY": density,
-        **table("ERF", t.pieces(mp.erf, mp.erfinv, erf_edges)),
-        "TANH_SATURATED": tanh_end,
-        **table("TANH", t.pieces(mp.tanh, mp.atanh, tanh_edges) if single else [[0]]),
+        "ERF_BITS": index_bits,
+        "ERF_COLUMNS": len(rows[0]),
+        "ERF_TABLE": t.table(rows),
+        **{f"ERF_SERIES_{j}": series(j, powers) for j, powers in enumerate(u_powers)},
+    }
+
+
+def tanh_fraction(depth: int) -> tuple[list[Real], list[Real]]:
+    """N and M, as polynomials in w = d**2, from tanh d = d / (1 + w / (3 + w / (5 + ...)))."""
+    above, below = Polynomial([0]), Polynomial([1])
+    for odd in range(2 * depth - 1, 1, -2):
+        above, below = below, odd * below + Polynomial([0, 1]) * above
+    return [*map(mpf, below.coef)], [*map(mpf, above.coef)]
+
+
+def hyperbolic_tangent(t: Format) -> Constants:
+    end = mpf(t.pick(9.25, 19.25))
+    density = t.round(29.99 / end)
+    edges = [(2 * binade_point(j, t.entries // 4) - 2) / density for j in range(t.entries + 1)]
+
+    def row(low: Real, high: Real) -> list[Real]:
+        def has_exact_slope(y: Real) -> bool:
+            return abs(t.split(1 - y * y)[1]) * (high - low) < 0.05 * t.last_place(y)
+
+        centre = (low + high) / 2 if low else 0
+        return [*t.exact_point(mp.tanh, mp.atanh, centre, suits=has_exact_slope)]
+
+    def error(x: Real, centre: Real, value: Real) -> Real:
+        d = x - centre
+        above, below = (mp.polyval(c[::-1], d * d) for c in (m, n))
+        tangent = d * below / (below + d * d * above)
+        return abs((value + tangent) / (1 + value * tangent) - mp.tanh(x)) / t.last_place(
+            mp.tanh(x)
+        )
+
+    rows = [row(*ends) for ends in pairwise(edges)]
+    for depth in count(2):
+        n, m = tanh_fraction(depth)
+        if all(error(x, *rows[j]) < 0.15 for j in range(t.entries) for x in edges[j : j + 2] if x):
+            break
+    return {
+        "TANH_SATURATED": end,
+        "TANH_DENSITY": density,
+        "TANH_TABLE": t.table(rows),
+        "TANH_N": n,
+        "TANH_M": m,
     }
 
 
@@ -229,18 +338,15 @@ def literal(x: Real) -> str:
 def definition(name: str, value: Any) -> str:
     if isinstance(value, int):
         return f"#define {name} {value}"
-    if isinstance(value, tuple):
-        kind, numbers = "uint64_t", ", ".join(map(hex, value))
-    elif isinstance(value, list):
-        kind, numbers = "real", ", ".join(map(literal, value))
-    else:
+    if not isinstance(value, list):
         return f"#define {name} ((real){literal(value)})"
+    numbers = ", ".join(map(literal, value))
     body = fill(numbers, 100, initial_indent="    ", subsequent_indent="    ")
-    return f"static const {kind} {name}[] __attribute__((aligned(64))) = {{\n{body}}};"
+    return f"static const real {name}[] __attribute__((aligned(64))) = {{\n{body}}};"
 
 
 def declaration(name: str, value: Any) -> str:
-    kind = {int: "int ", tuple: "uint64_t *", list: "real *"}.get(type(value), "real ")
+    kind = {int: "int ", list: "real *"}.get(type(value), "real ")
     return f"    const {kind}{name}"
 
 
@@ -253,10 +359,12 @@ def main() -> None:
             exponentials,
             logarithms,
             power,
+            reduction,
             trigonometric,
             inverse_trigonometric,
             roots,
-            piecewise,
+            error_function,
+            hyperbolic_tangent,
         )
         values = {key: value for part in parts for key, value in part(t).items()}
         lines = [f"/* {note} */", *map(definition, values, values.values()), ""]

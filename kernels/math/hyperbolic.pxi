@@ -1,26 +1,35 @@
-# sinh, cosh and tanh, from the exponential. Near zero, sinh and cosh use a polynomial instead.
+# sinh, cosh and tanh.
 
-cdef inline V half_exp_sum(V a, real quarter) noexcept nogil:
-    """(exp(a) ± exp(-a)) / 2 for quarter = ±1/4, where the second term is much the smaller."""
-    cdef Scaled e = exp_scaled(a, a, False)
-    cdef V scale = power_of_two(e.index) * 0.5
-    return scale + mad(scale, e.excess, splat(quarter) / mad(scale, e.excess, scale))
+cdef inline Row cosh_row(V x, V y) noexcept nogil:
+    return exp_row(magnitude(x), y)
 
 
-cdef inline V sinh_core(V x, V y, M *rare) noexcept nogil:
+cdef inline Scaled half_exp(V a, Row row) noexcept nogil:
+    cdef Scaled e = exp_at(a, splat(-0.0), row)
+    e.index -= 1 << TABLE_BITS
+    return e
+
+
+cdef inline V sinh_core(V x, V y, Row row, M *rare) noexcept nogil:
+    """h - 1 / (4 h) for h = exp(|x|) / 2, or a polynomial where that would cancel."""
     cdef V a = magnitude(x)
-    cdef V square = a * a
+    cdef V square = x * x
     cdef V near_zero = mad(a * square, polynomial(square, SINH_POLY), a)
+    cdef Scaled e = half_exp(a, row)
+    cdef V scale = power_of_two(e)
+    cdef V far = scale + mad(scale, e.excess, splat(-0.25) / unscale(e))
     rare[0] = less(EXP_LIMIT, a)
-    return times_sign(choose(less(a, 1), near_zero, half_exp_sum(a, -0.25)), x)
+    return with_sign(choose(less(a, 1), near_zero, far), x)
 
 
-cdef inline V cosh_core(V x, V y, M *rare) noexcept nogil:
-    cdef V a = magnitude(x)
-    cdef V square = a * a
-    cdef V near_zero = mad(square, polynomial(square, COSH_POLY), 1)
-    rare[0] = less(EXP_LIMIT, a)
-    return choose(less(a, 0.75), near_zero, half_exp_sum(a, 0.25))
+cdef inline V cosh_core(V x, V y, Row row, M *rare) noexcept nogil:
+    """h + q for q = 1 / (4 h). The low part of h counts 1 - 4 q**2 times, and 1 - 2 q will do."""
+    cdef Scaled e = half_exp(magnitude(x), row)
+    cdef V scale = power_of_two(e)
+    cdef Pair h = exact_mad(scale, e.excess, scale)
+    cdef V q = splat(0.25) / h.hi
+    rare[0] = less(EXP_LIMIT, magnitude(x))
+    return h.hi + mad(h.lo, mad(q, -2, 1), q)
 
 
 cdef V cosh_rare(V x, V y, M lanes) noexcept nogil:
@@ -28,33 +37,28 @@ cdef V cosh_rare(V x, V y, M lanes) noexcept nogil:
     cdef V a = magnitude(x)
     cdef M infinite = is_infinite(x)
     cdef V safe = at_most(choose(lanes & ~infinite, a, 1), EXP_SATURATED)
-    cdef Scaled e = exp_scaled(safe, safe, False)
-    e.index -= 1 << TABLE_BITS
-    return choose(infinite, a, unscale_widely(e, safe))
+    return choose(infinite, a, unscale_widely(half_exp(safe, exp_row(safe, y)), safe))
 
 
 cdef V sinh_rare(V x, V y, M lanes) noexcept nogil:
     return times_sign(cosh_rare(x, y, lanes), x)
 
 
-cdef inline V tanh_by_pieces(V a) noexcept nogil:
-    """The intervals are evenly spaced in the bits of 2 a + 2: a quarter of the table per binade."""
-    cdef U index = bits(mad(a, 2, 2)) >> (FRACTION_BITS - TABLE_BITS + 2)
-    return piece(TANH_TABLE, TANH_COLUMNS, index, a)
+cdef inline Row tanh_row(V x, V y) noexcept nogil:
+    """A quarter of the table for each binade."""
+    cdef V spread = mad(at_most(magnitude(x), TANH_SATURATED), TANH_DENSITY, 2)
+    return row_at(bits(spread), FRACTION_BITS - TABLE_BITS + 2, TABLE_BITS)
 
 
-cdef inline V tanh_by_expm1(V a) noexcept nogil:
-    """e / (e + 2) for e = expm1(2 a). Where e is large, its own error hardly matters."""
-    cdef Pair e = expm1_pair(a + a, False)
-    e = ordered_sum(e.hi, e.lo)
-    cdef Pair below = ordered_sum(at_least(e.hi, 2), at_most(e.hi, 2))
-    cdef V inverse = 1 / below.hi
-    cdef V q = e.hi * inverse
-    cdef V residual = mad(-q, below.lo + e.lo, fused(-q, below.hi, e.hi) + e.lo)
-    return mad(residual, inverse, q)
-
-
-cdef inline V tanh_core(V x, V y, M *rare) noexcept nogil:
+cdef inline V tanh_core(V x, V y, Row row, M *rare) noexcept nogil:
+    """A row has a centre whose tanh is all but exactly a float T. At a distance d from it, the
+    result is T + (1 - T**2) t / (1 + T t) for t = tanh d. The continued fraction of t is cut off at
+    d N / (N + d**2 M), so one division gives all that the tangent line leaves."""
     cdef V a = at_most(magnitude(x), TANH_SATURATED)
+    cdef V d = a - entry(TANH_TABLE, row, 0), value = entry(TANH_TABLE, row, 1)
+    cdef V square = d * d, slope = mad(-value, value, 1)
+    cdef V n = polynomial(square, TANH_N)
+    cdef V above = mad(d, polynomial(square, TANH_M), value * n)
+    cdef Pair line = exact_mad(slope, d, value)
     rare[0] = no_lanes()
-    return with_sign(tanh_by_pieces(a) if SINGLE else tanh_by_expm1(a), x)
+    return with_sign(line.hi + mad(-(slope * square), above / mad(d, above, n), line.lo), x)

@@ -2,12 +2,12 @@
 #
 # Where a negative maximum cancels the second term, the error is within 1 ULP of that term.
 
-cdef inline V logaddexp_core(V x, V y, M *rare) noexcept nogil:
+cdef inline V logaddexp_core(V x, V y, Row row, M *rare) noexcept nogil:
     cdef V top = at_least(x, y)
     cdef Pair gap = exact_sum(at_most(y, x), -top)
-    cdef Scaled e = exp_scaled(gap.hi, gap.lo, True)
-    cdef V scale = power_of_two(e.index)
-    cdef Pair term = long_log1p(exact_mad(scale, e.excess, scale))
+    cdef Scaled e = exp_of_pair(gap)
+    cdef V scale = power_of_two(e)
+    cdef Pair term = long_log1p(exact_mad(scale, e.excess, scale), splat(-0.0))
     cdef Pair total = exact_sum(top, term.hi)
     cdef M near = less(-EXP_LIMIT, gap.hi)
     rare[0] = ~near & (outside(magnitude(top), SMALL, LARGE) | differs(y, y))

@@ -7,15 +7,20 @@
 from libc.math cimport isinf, pow
 
 
-cdef inline Pair long_log(V x, real shift) noexcept nogil:
+cdef inline V nudged(V x, int half_rows) noexcept nogil:
+    """The rows are centred on their points. The very last one may come out as out of range."""
+    return from_bits(bits(x) + (<word>half_rows << FRACTION_BITS - POW_BITS - 1))
+
+
+cdef inline Row power_row(V x, V y) noexcept nogil:
+    return row_at(bits(nudged(x, 1)), FRACTION_BITS - POW_BITS, POW_BITS)
+
+
+cdef inline Pair long_log(V x, Row row, V shift) noexcept nogil:
     """log(x / 2**shift)"""
-    cdef word half_row = <word>1 << (FRACTION_BITS - POW_BITS - 1)
-    cdef V nudged = from_bits(bits(x) + half_row)
-    cdef Reduced part = log_reduce(
-        exponent(nudged) - shift, from_bits(bits(mantissa(nudged)) - half_row),
-        bits(nudged) >> (FRACTION_BITS - POW_BITS), POW_TABLE, POW_BITS, LOG_OF_2_HI, LOG_OF_2_LO,
-    )
-    cdef V r = part.r
+    cdef Reduced part = table_terms(
+        exponent(nudged(x, 1)) - shift, row, POW_TABLE, LOG_OF_2_HI, LOG_OF_2_LO)
+    cdef V r = fused(nudged(mantissa(nudged(x, 1)), -1), part.r, -1)
     cdef Pair line = ordered_sum(part.hi, r)
     cdef Pair curve = exact_mad(r, r * <real>-0.5, line.hi)
     return ordered_sum(
@@ -23,31 +28,45 @@ cdef inline Pair long_log(V x, real shift) noexcept nogil:
     )
 
 
-cdef inline V shifted_power(V x, real shift, V y, M *rare) noexcept nogil:
-    """(x / 2**shift)**y"""
-    cdef V base = magnitude(x)
-    cdef Pair logarithm = long_log(base, shift)
+cdef inline Pair log_of_power(V x, Row row, V shift, V y) noexcept nogil:
+    cdef Pair logarithm = long_log(x, row, shift)
     cdef Pair product = exact_product(y, logarithm.hi)
-    cdef V result = unscale(exp_scaled(product.hi, mad(y, logarithm.lo, product.lo), True))
+    return Pair(product.hi, mad(y, logarithm.lo, product.lo))
+
+
+cdef inline M is_out_of_range(Pair product) noexcept nogil:
+    """Without a fused multiply-add, a small term underflows well before the result does."""
+    return ~less(magnitude(product.hi), EXP_NORMAL if HAS_FMA else EXP_LIMIT)
+
+
+cdef inline V power_core(V x, V y, Row row, M *rare) noexcept nogil:
+    """For a positive base. One test finds the simple exponents, with all other powers of two."""
+    cdef Pair product = log_of_power(x, row, splat(0), y)
+    rare[0] = (
+        outside(x, MIN_NORMAL, MAX_FINITE)
+        | is_out_of_range(product)
+        | same_bits(from_bits(bits(y) & bits(MIN_NORMAL) - 1), 0)
+    )
+    return unscale(exp_of_pair(product))
+
+
+cdef inline V power_wide(V x, V y, Row row, M *rare) noexcept nogil:
+    cdef V base = magnitude(x)
+    cdef M tiny = less(base, MIN_NORMAL), edge = outside(base, MIN_SUBNORMAL, MAX_FINITE)
+    cdef V normal = choose(tiny, from_subnormal(base, 1), base)
+    cdef Pair product = log_of_power(normal, power_row(normal, y), only(tiny, BIAS - 1.0), y)
+    cdef V result = choose(edge, base, unscale(exp_of_pair(product)))
 
     # A negative base needs a whole exponent, whose parity is the last bit of `rounded`.
     cdef V rounded = at_most(magnitude(y), TABLE_ROUNDER) + ROUNDER
     rare[0] = (
-        outside(base, MIN_NORMAL, TOP_BINADE)
-        | ~less(magnitude(product.hi), EXP_LIMIT)
-        | (less(x, 0) & differs(rounded - ROUNDER, magnitude(y)))
+        (edge & outside(y, SMALL, LARGE))
+        | (~edge & is_out_of_range(product))
+        | (has_sign(x) & differs(rounded - ROUNDER, magnitude(y)))
+        | same_bits(from_bits((bits(y) - bits(0.5)) & ~(bits(2.0) - bits(0.5))), 0)  # 0.5 or 2
+        | same_bits(y, -1)
     )
     return from_bits(bits(result) ^ (bits(x) & (bits(rounded) << SIGN_SHIFT)))
-
-
-cdef inline M is_simple_exponent(V y) noexcept nogil:
-    return same_bits(y, 2) | same_bits(y, 0.5) | same_bits(y, -1)
-
-
-cdef inline V power_core(V x, V y, M *rare) noexcept nogil:
-    cdef V result = shifted_power(x, 0, y, rare)
-    rare[0] |= is_simple_exponent(y)
-    return result
 
 
 cdef double scalar_power(double x, double y) noexcept nogil:
@@ -81,27 +100,14 @@ cdef V power_by_libm(V x, V y, M lanes) noexcept nogil:
     return each_pair(scalar_power, choose(invalid, -1, x), choose(invalid, 0.5, y), lanes)
 
 
-cdef V general_power_rare(V x, V y, M lanes) noexcept nogil:
-    cdef M subnormal = lanes & ~outside(magnitude(x), MIN_SUBNORMAL, MIN_NORMAL), rare
-    if not lane_set(subnormal):
-        return power_by_libm(x, y, lanes)
-    cdef unsigned flags = read_flags()
-    cdef V normal = times_power_of_two(choose(subnormal, opaque(x), 1), splat(64))
-    cdef V result = shifted_power(normal, 64, opaque(y), &rare)
-    cdef M done = same_bits(opaque(choose(subnormal & ~rare, 1, 0)), 1)
-    result = opaque(result)
-    restore_flags(flags)
-    return choose(done, result, power_by_libm(x, y, lanes & ~done))
-
-
 cdef V power_rare(V x, V y, M lanes) noexcept nogil:
     """An operation gets 1 in the lanes that are not its own, where it must raise no flag."""
     cdef M squared = same_bits(y, 2), inverted = same_bits(y, -1)
     cdef M rooted = same_bits(y, 0.5) & less(0, choose(outside(x, 0, MAX_FINITE), 0, x))
     cdef M simple = squared | rooted | inverted
     if not lane_set(simple):
-        return general_power_rare(x, y, lanes)
+        return power_by_libm(x, y, lanes)
     cdef V factor = opaque(choose(squared, x, 1))
     cdef V result = choose(squared, factor * factor, root(opaque(choose(rooted, x, 1))))
     result = choose(inverted, 1 / opaque(choose(inverted, x, 1)), result)
-    return choose(simple, result, general_power_rare(x, y, lanes & ~simple))
+    return choose(simple, result, power_by_libm(x, y, lanes & ~simple))

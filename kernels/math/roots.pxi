@@ -1,6 +1,6 @@
 # hypot and cbrt.
 
-cdef inline V hypot_core(V x, V y, M *rare) noexcept nogil:
+cdef inline V hypot_core(V x, V y, Row row, M *rare) noexcept nogil:
     """For sides a >= b, the sum is a a + b b or, if a < 2 b, 2 a b + (a - b)**2. The square that is
     rounded first is then at most a fifth of the sum, which bounds the error at 0.9 ULP."""
     cdef V a = at_least(magnitude(x), magnitude(y)), b = at_most(magnitude(y), magnitude(x))
@@ -10,19 +10,23 @@ cdef inline V hypot_core(V x, V y, M *rare) noexcept nogil:
     return root(total)
 
 
-cdef V hypot_rare(V x, V y, M lanes) noexcept nogil:
+cdef inline V hypot_wide(V x, V y, Row row, M *rare) noexcept nogil:
     """Scaled into range and back. An infinite side wins over a NaN."""
-    cdef M infinite = is_infinite(x) | is_infinite(y), unused
-    cdef unsigned flags = read_flags()
-    x, y = opaque(x), opaque(y)
-    cdef V scale = choose(less(magnitude(x) + magnitude(y), 1), HYPOT_SCALE, 1 / HYPOT_SCALE)
-    cdef V result = opaque(choose(lanes & ~infinite, hypot_core(x * scale, y * scale, &unused), 1))
-    scale = opaque(scale)
-    restore_flags(flags)
-    return choose(infinite, <real>INFINITY, opaque(result) / scale)
+    cdef V size = magnitude(x) + magnitude(y)
+    cdef V scale = choose(less(size, 1 / HYPOT_REACH), HYPOT_SCALE, 1)
+    scale = choose(less(HYPOT_REACH, size), 1 / HYPOT_SCALE, scale)
+    cdef V result = hypot_core(x * scale, y * scale, row, rare) * crude_quotient(1, scale)
+    cdef M unbounded = is_infinite(x) | is_infinite(y)
+    rare[0] = is_infinite(result) & ~unbounded
+    return choose(unbounded, <real>INFINITY, result)
 
 
-cdef inline V cbrt_core(V x, V y, M *rare) noexcept nogil:
+cdef V hypot_rare(V x, V y, M lanes) noexcept nogil:
+    """It overflows."""
+    return opaque(only(lanes, MAX_FINITE)) * 2
+
+
+cdef inline V cbrt_core(V x, V y, Row row, M *rare) noexcept nogil:
     """x z**2 (1 - t)**(-2/3), where z is near |x|**(-1/3) and t = 1 - |x| z**3. So few bits of z
     are kept that its cube is exact."""
     cdef V a = magnitude(x)
@@ -33,15 +37,17 @@ cdef inline V cbrt_core(V x, V y, M *rare) noexcept nogil:
     z = from_bits(bits(z) & ~<word>0 << FRACTION_BITS + 1 - (FRACTION_BITS + 1) // 3)
     cdef V square = z * z
     t = fused(-a, square * z, 1)
-    rare[0] = outside(a, SMALL, LARGE)
+    rare[0] = outside(a, MIN_NORMAL, TOP_BINADE / 4)
     return fused(x, square, x * square * t * polynomial(t, CBRT_POLY))
 
 
-cdef V cbrt_rare(V x, V y, M lanes) noexcept nogil:
-    cdef M unchanged = outside(magnitude(x), MIN_SUBNORMAL, MAX_FINITE), unused
-    cdef V safe = choose(unchanged | ~lanes, 1, x)
-    cdef V scale = choose(less(magnitude(safe), 1), CBRT_SCALE, 1 / CBRT_SCALE)
-    cdef unsigned flags = read_flags()
-    cdef V result = opaque(cbrt_core(opaque(safe) * (scale * scale * scale), y, &unused) / scale)
-    restore_flags(flags)
-    return choose(unchanged, x, result)
+cdef inline V cbrt_wide(V x, V y, Row row, M *rare) noexcept nogil:
+    """Scaled into range and back. Zeros, infinities and NaNs are their own roots."""
+    cdef V a = magnitude(x)
+    cdef M edge = outside(a, MIN_SUBNORMAL, MAX_FINITE), unused
+    cdef M tiny = less(a, MIN_NORMAL), huge = less(TOP_BINADE / 4, a)
+    cdef V safe = choose(edge, 1, choose(tiny, from_subnormal(a, CBRT_UNIT), a))
+    safe = from_bits(bits(safe) - bits(only(huge, 4 * MIN_NORMAL)))  # an eighth
+    cdef V scale = with_sign(choose(tiny, CBRT_SCALE, choose(huge, 2, 1)), x)
+    rare[0] = no_lanes()
+    return choose(edge, x, cbrt_core(safe, y, row, &unused) * scale)

@@ -9,10 +9,10 @@ cdef enum:
 cdef inline V exp_below_one(V x) noexcept nogil:
     """exp(x) for x <= 0."""
     cdef M far = less(x, -EXP_LIMIT)
-    cdef V result = unscale(exp_scaled(x, x, False))
+    cdef V result = unscale(exp_scaled(x))
     if seldom(lane_set(far)):
         x = at_least(x, -EXP_SATURATED)
-        return choose(far, unscale_widely(exp_scaled(x, x, False), x), result)
+        return choose(far, unscale_widely(exp_scaled(x), x), result)
     return result
 
 
@@ -24,10 +24,34 @@ cdef inline void accumulate(Pair *total, V part) noexcept nogil:
 cdef inline V normaliser(bint logarithm, Pair total) noexcept nogil:
     """The total is at least 1, or NaN."""
     cdef V whole = total.hi + total.lo
-    cdef M unused
     if logarithm:
-        return choose(less(0, whole), log_core(whole, whole, &unused), whole)
+        return choose(less(0, whole), log_of_normal(whole), whole)
     return 1 / whole
+
+
+cdef inline Pair extremes(const real *x, Py_ssize_t n, V last) noexcept nogil:
+    """The largest and least in each lane, of whole vectors. Only the largest counts `last`."""
+    cdef V tops = last, other_tops = last, least = splat(<real>INFINITY), a, b
+    cdef Py_ssize_t i
+    for i from 0 <= i < n by 2 * LANES:
+        a, b = load(x + i), load(x + min(i + LANES, n - LANES))
+        tops, other_tops = at_least(a, tops), at_least(b, other_tops)
+        least = at_most(at_most(a, b), least)
+    return Pair(at_least(tops, other_tops), least)
+
+
+cdef inline V sum_terms(
+    bint logarithm, bint are_near, const real *x, real *out, Py_ssize_t n, real top
+) noexcept nogil:
+    cdef V sums = splat(0), terms
+    cdef Py_ssize_t i
+    for i from 0 <= i < n by LANES:
+        terms = load(x + i) - top
+        terms = unscale(exp_scaled(terms)) if are_near else exp_below_one(terms)
+        sums += terms
+        if not logarithm:
+            store(out + i, terms)
+    return sums
 
 
 cdef inline void softmax_row(
@@ -35,22 +59,20 @@ cdef inline void softmax_row(
 ) noexcept nogil:
     cdef Py_ssize_t whole = (n - 1) // LANES * LANES, start, i
     cdef M live = first_lanes(n - whole)
-    cdef V last = load_lanes(x + whole, live, -<real>INFINITY)
-    cdef V tops = last, terms, sums
-    for i from 0 <= i < whole by LANES:
-        tops = at_least(load(x + i), tops)
-    cdef real top = max_of_lanes(tops)
+    cdef V last = load_lanes(x + whole, live, -<real>INFINITY), sums
+    cdef Pair ends = extremes(x, whole, last)
+    cdef real top = max_of_lanes(ends.hi)
+    cdef bint are_near = not lane_set(less(ends.lo - top, -EXP_LIMIT))
 
     last -= top
     cdef V last_terms = choose(live, exp_below_one(choose(live, last, 0)), 0)
     cdef Pair total = Pair(splat(0), splat(0))
     for start from 0 <= start < n by BLOCK:
-        sums = splat(0)
-        for i from start <= i < min(start + BLOCK, whole) by LANES:
-            terms = exp_below_one(load(x + i) - top)
-            sums += terms
-            if not logarithm:
-                store(out + i, terms)
+        i = min(<Py_ssize_t>BLOCK, whole - start)
+        if are_near:
+            sums = sum_terms(logarithm, True, x + start, out + start, i, top)
+        else:
+            sums = sum_terms(logarithm, False, x + start, out + start, i, top)
         if start + BLOCK >= n:
             sums += last_terms
         accumulate(&total, splat(sum_of_lanes(sums)))

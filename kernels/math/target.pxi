@@ -2,13 +2,14 @@
 # appends the functions of functions.py.
 
 from cpython.pycapsule cimport PyCapsule_New
-from libc.stdint cimport int64_t, uint64_t
+from libc.string cimport memcpy
 
 from interface cimport FUNCTIONS, MathKernels, Rows, Span
 
 include "simd/vector.pxi"
 include "math/constants/names.pxi"
 include "math/common.pxi"
+include "math/reduction.pxi"
 include "loops/contiguous.pxi"
 include "loops/strided.pxi"
 include "math/softmax.pxi"

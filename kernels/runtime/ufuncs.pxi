@@ -213,9 +213,10 @@ cdef extern from *:
     int PyUFunc_IdentityValue
 
 cdef struct UFuncTables:  # a ufunc points to them for good
+    void *slots[4]  # first: they are the ufunc's `data`
     Loop loops[4]
-    void *slots[4]
     char types[8]
+    Function *function
 
 
 def make_ufunc(str name):
@@ -230,9 +231,12 @@ def make_ufunc(str name):
         tables.types[i] = np.dtype(code).num
     meaning = meanings.get(name, "The magnitude of a complex number")
     identity = getattr(getattr(np, name, None), "identity", None)
-    return new_ufunc(
+    ufunc = new_ufunc(
         tables.loops, tables.slots, tables.types, len(slots), len(codes) // len(slots) - 1, 1,
         cnp.PyUFunc_None if identity is None else PyUFunc_IdentityValue, keep(name),
         keep(ROW_FUNCTIONS.get(name, f"{meaning}, element by element, within 1 ULP.")), 0,
         <char *>"(n)->(n)" if by_rows else <char *>NULL, <PyObject *>identity,
     )
+    if not by_rows:
+        call_kernel_directly(ufunc)
+    return ufunc

@@ -17,7 +17,10 @@ typedef BY_TYPE(__mmask16, __mmask8) M;
 #define v_mad OP(fmadd)
 #define v_fused OP(fmadd)
 #define root OP(sqrt)
-#define rough_inverse OP(rcp14)
+#define rough_quotient(a, b) ((a) * OP(rcp14)(b))
+#define nearest(a) OP(roundscale)(a, _MM_FROUND_NO_EXC)
+#define top_bit(a) BY_TYPE(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)(a))
+#define has_sign top_bit
 #define times_power_of_two OP(scalef)
 #define exponent OP(getexp)
 #define lane_set(mask) ((unsigned)(mask))
@@ -34,18 +37,22 @@ INLINE V mantissa(V a) { return OP(getmant)(a, _MM_MANT_NORM_1_2, _MM_MANT_SIGN_
 /* All classes but the quiet NaNs, which pass through, and the positive subnormals. */
 INLINE M cannot_split(V a) { return CLASSIFY(a, 0xde); }
 INLINE V v_choose(M mask, V a, V b) { return OP(mask_blend)(mask, b, a); }
+INLINE V v_only(M mask, V a) { return OP(maskz_mov)(mask, a); }
 INLINE V v_at_most(V a, V limit) { return OP(min)(limit, a); }
 INLINE V v_at_least(V a, V limit) { return OP(max)(limit, a); }
 INLINE V v_load_lanes(const real *p, M mask, V fill) { return OP(mask_loadu)(fill, mask, p); }
 INLINE void store_lanes(real *p, M mask, V a) { OP(mask_storeu)(p, mask, a); }
 
-#define shuffle_order(order) (order)
+/* b starts at a's last element. */
+#define shuffle_order(order) (order + order / LANES)
 INLINE V shuffle(V a, V b, U order) { return OP(permutex2var)(a, (__m512i)order, b); }
 
 INLINE V lookup(const real *table, U index, int index_bits, int column) {
     table += column << index_bits;
+    if (1 << index_bits == LANES) return OP(permutexvar)((__m512i)index, load(table));
     V low = shuffle(load(table), load(table + LANES), index);
     if (1 << index_bits == 2 * LANES) return low;
     V high = shuffle(load(table + 2 * LANES), load(table + 3 * LANES), index);
     return v_choose(v_same_bits(index & 2 * LANES, (U){0}), low, high);
 }
+#define by_parity(table, index, column) lookup(table, index, TABLE_BITS - 1, column)

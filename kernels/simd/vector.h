@@ -59,12 +59,27 @@ INLINE V zip_lower(V a, V b) { return (V){EACH_LANE(LOWER)}; }
 INLINE V zip_upper(V a, V b) { return (V){EACH_LANE(UPPER)}; }
 INLINE V load_strided(const char *p, ptrdiff_t step) { return (V){EACH_LANE(STRIDED)}; }
 
+typedef struct { U index; int shift, bits; } Row;
+INLINE Row row_at(U index, int shift, int bits) { return (Row){index, shift, bits}; }
+
 #if VECTOR_BYTES == 64
 #include "avx512.h"
 #else
 #include "narrow.h"
 #endif
 
+#ifndef HAS_FMA
+#define HAS_FMA 1
+#endif
+
+#ifndef TABLES_IN_MEMORY
+#define TABLES_IN_MEMORY 0
+INLINE V entry(const real *table, Row row, int column) {
+    return lookup(table, row.index >> row.shift, row.bits, column);
+}
+#endif
+
+#define only(mask, a) v_only(mask, splat(a))
 #define mad(a, b, c) v_mad(splat(a), splat(b), splat(c))
 #define fused(a, b, c) v_fused(splat(a), splat(b), splat(c))
 #define less(a, b) v_less(splat(a), splat(b))
@@ -80,6 +95,8 @@ INLINE V load_strided(const char *p, ptrdiff_t step) { return (V){EACH_LANE(STRI
 INLINE V load_some(const real *p, ptrdiff_t n, real fill) {
     return n >= LANES ? load(p) : load_lanes(p, first_lanes(n), fill);
 }
+
+INLINE V load_repeating(const real *p, ptrdiff_t n) { return load_some(p, n, *p); }
 
 INLINE void store_some(real *p, ptrdiff_t n, V a) {
     if (n >= LANES) store(p, a);
@@ -98,7 +115,6 @@ INLINE Reader reader(const char *p, ptrdiff_t step) {
     ptrdiff_t lowest = stride < 0 ? (LANES - 1) * stride : 0;
     U order = (U){EACH_LANE(POSITION)} * (word)stride - (word)lowest;
     ptrdiff_t second = stride == 2 || stride == -2 ? LANES - 1 : 0;
-    order += order / LANES; /* the second load starts at the first one's last element */
     return (Reader){p + lowest * (ptrdiff_t)sizeof(real), step, second, shuffle_order(order)};
 }
 INLINE V read_at(const Reader *from, ptrdiff_t i) {
@@ -132,6 +148,12 @@ INLINE V scale_bits(V a, float slope, float offset) {
 #define polynomial(x, c) v_horner(x, c, sizeof(c) / sizeof(real))
 INLINE V v_horner(V x, const real *c, int terms) {
     V sum = splat(c[terms - 1]);
+    if (terms >= 8) { /* by pairs of terms, which halves the chain of dependent instructions */
+        if (terms % 2 == 0) sum = mad(sum, x, c[terms - 2]);
+#pragma GCC unroll 16
+        for (int i = (terms - 3) & ~1; i >= 0; i -= 2) sum = mad(sum, x * x, mad(c[i + 1], x, c[i]));
+        return sum;
+    }
 #pragma GCC unroll 16
     for (int i = terms - 2; i >= 0; i--) sum = mad(sum, x, c[i]);
     return sum;

@@ -13,7 +13,10 @@ cdef extern from "simd/vector.h" nogil:
         LANES
         GROUP                           # vectors that the hot loop takes at once: 2 or 4
         VECTOR_BYTES
+        HAS_FMA
+        TABLES_IN_MEMORY                # and so large; or else in registers
         FRACTION_BITS
+        BIAS
         SIGN_SHIFT
     const word SIGN
 
@@ -34,12 +37,19 @@ cdef extern from "simd/vector.h" nogil:
     V load_strided(const char *p, Py_ssize_t step)
     V load_lanes(const real *p, M mask, V fill)
     V load_some(const real *p, Py_ssize_t n, real fill)    # the first n lanes, at most
+    V load_repeating(const real *p, Py_ssize_t n)          # with the first one as the fill
     void store(real *p, V a)
     void store_by(bint streaming, real *p, V a)     # streaming skips the caches; p is aligned
     void end_streaming()
     void store_some(real *p, Py_ssize_t n, V a)
     void store_lanes(real *p, M mask, V a)
-    V lookup(const real *table, U index, int index_bits, int column)    # ignores higher bits
+
+    # A row of a table for each lane.
+    ctypedef struct Row:
+        U index
+    Row row_at(U index, int shift, int bits)        # by this many bits, from `shift` up
+    V entry(const real *table, Row row, int column)
+    V by_parity(const real *table, U index, int column)     # of a table with two rows
 
     # Reads vectors of elements `step` bytes apart. With a step of 0, p must hold a whole vector.
     ctypedef struct Reader:
@@ -52,7 +62,8 @@ cdef extern from "simd/vector.h" nogil:
     V fused(V a, V b, V c)              # a * b + c with an exact product; slow on the baseline
     V polynomial(V x, const real *coefficients)     # a whole array, lowest power first
     V root(V a)
-    V rough_inverse(V a)                # 1 / a to 14 bits or more
+    V nearest(V a)                      # whole number
+    V rough_quotient(V a, V b)          # a / b to 14 bits or more
     V exponent(V a)                     # a = 2**exponent * mantissa, with the mantissa in [1, 2)
     V times_power_of_two(V a, V k)      # for a whole k at which 2**k is normal
     V mantissa(V a)
@@ -65,10 +76,13 @@ cdef extern from "simd/vector.h" nogil:
     M differs(V a, V b)                 # true for NaN
     M same_bits(V a, V b)
     M outside(V a, V low, V high)       # for positive bounds; true for NaN
+    M has_sign(V a)                     # true for -0
+    M top_bit(U a)                      # the same, and cheaper, but not for only()
     M first_lanes(Py_ssize_t n)
     M no_lanes()
     unsigned lane_set(M mask)           # bit i is lane i
     V choose(M mask, V if_true, V if_false)
+    V only(M mask, V a)                 # and 0 in the other lanes
 
     unsigned read_flags()               # the floating-point exception flags
     void restore_flags(unsigned saved)

@@ -93,6 +93,20 @@ def test_erf_of_values_about_the_least_normal(dtype):
     assert max(accuracy.worst_errors("erf", [(x,)], TARGETS).values())[0] <= 1
 
 
+def test_sine_and_tangent_are_odd_and_cosine_is_even(dtype, target):
+    x = accuracy.random_values(np.random.default_rng(0), dtype, 8000)
+    x = x[np.isfinite(x)]
+    for ufunc, sign in (kernels.sin, -1), (kernels.tan, -1), (kernels.cos, 1):
+        assert (ufunc(-x) == sign * ufunc(x)).all()
+
+
+def test_bounded_functions_stay_within_their_bounds(dtype, target):
+    x = np.concatenate([np.geomspace(1e-12, 40, 50_000), np.arange(999) * np.pi / 2]).astype(dtype)
+    for ufunc in kernels.sin, kernels.cos, kernels.tanh, kernels.erf, kernels.expit:
+        assert abs(ufunc(x)).max() <= 1
+    assert kernels.cosh(x[:50_000]).min() >= 1
+
+
 def test_power_of_subnormal_bases(dtype):
     x, y = np.random.default_rng(0).uniform(-1, 1.2, (2, 2000)).astype(dtype)
     x *= np.finfo(dtype).smallest_normal

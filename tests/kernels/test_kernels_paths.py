@@ -1,6 +1,7 @@
 """Every stride branch, size path and target gives the same bits, and says that it ran."""
 
 import ctypes
+import itertools
 import mmap
 import pickle
 
@@ -17,6 +18,10 @@ from whichloop import kernels
 TARGETS = kernels.available_targets()
 UFUNCS = [f for name in kernels.__all__ if isinstance(f := getattr(kernels, name), np.ufunc)]
 each_dtype = pytest.mark.parametrize("dtype", ["float32", "float64"])
+
+
+class Marked(np.ndarray):
+    pass
 
 
 @pytest.fixture(params=TARGETS)
@@ -108,6 +113,19 @@ def test_nothing_is_read_beyond_an_array(dtype, target):
         z = x.view(x.dtype.char.upper())
         for view in z[:n], z[-n:], z[:n][::-1], z[-n:][::-1]:
             assert (kernels.exp(view) == 1).all() and not kernels.absolute(view).any()
+
+
+@each_dtype
+def test_a_direct_call_gives_what_numpys_own_dispatch_gives(dtype):
+    grid = values(24, dtype).reshape(4, 6)
+    operands = [grid, grid.T.copy().T, grid[::-1], grid[0], grid[0, 0], 1.5, 2, grid.view(Marked)]
+    for x, y in itertools.product(operands, repeat=2):
+        direct, dispatched = kernels.hypot(x, y), kernels.hypot(x, y, casting="same_kind")
+        assert (type(direct), direct.strides) == (type(dispatched), dispatched.strides)
+        assert_array_equal(direct, dispatched, strict=True)
+    grid.flags.writeable = False
+    with pytest.raises(ValueError, match="read-only"):
+        kernels.exp(grid, grid)
 
 
 @each_dtype

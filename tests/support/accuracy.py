@@ -118,13 +118,8 @@ def hard_cases(name: str, dtype: DTypeLike) -> Arguments:
             np.arange(80) * np.log(2) / 32,
             np.array(quarter_turns) * np.pi / 2,
             [*abs(np.log(limits)), *abs(np.log2(limits)), np.log(limits[0]) + np.log(2)],
-            [
-                82,
-                118,
-                700,
-                1010,
-                6381956970095103 * 2.0**797 if info.bits == 64 else 16367173 * 2.0**72,
-            ],
+            [16.5, 36.5, 82, 87.25, 118, 700, 708.25, 1010],  # where one method hands over
+            [6381956970095103 * 2.0**797 if info.bits == 64 else 16367173 * 2.0**72],
         ]
     ).astype(dtype)
     word = f"i{centres.itemsize}"

@@ -17,15 +17,17 @@ cdef extern from * nogil:
     const real *EXP_POLY
     const real *EXP2_POLY
     const real *EXPM1_POLY
+    const real EXP_MODERATE
+    const real EXP_NORMAL
     const real EXP_LIMIT
     const real EXP2_LIMIT
     const real EXP_SATURATED
     const real EXP_HALF_WAY
     const real COMPLEX_EXP_LIMIT
     const real TINY_ANGLE
+    const real ANGLE_LIFT
     const real EXPM1_FLOOR
     const real *SINH_POLY
-    const real *COSH_POLY
     const real LOG_OF_2_HI
     const real LOG_OF_2_LO
     const real *LOG_TABLE
@@ -38,16 +40,23 @@ cdef extern from * nogil:
     const real LOG10_SLOPE
     const real *LOG10_TABLE
     const real *LOG10_POLY
+    const int INVERSE_BITS
     const int POW_BITS
     const real *POW_TABLE
     const real *POW_POLY
     const real TRIG_LIMIT
-    const uint64_t *INV_TURN_BITS
-    const real INV_STEP
-    const real STEP_1
-    const real STEP_2
-    const real STEP_3
-    const real *TRIG_TABLE
+    const real INV_QUARTER
+    const real QUARTER_1
+    const real QUARTER_2
+    const real QUARTER_3
+    const int TURN_ROW_BITS
+    const int TURN_BITS
+    const real *TURN_TABLE
+    const int SINE_COLUMNS
+    const real *SINE_TABLE
+    const int TABLE_STEPS
+    const real *CIRCLE_TABLE
+    const real *TAN_TABLE
     const real *SIN_POLY
     const real *COS_POLY
     const real *TAN_POLY
@@ -60,14 +69,23 @@ cdef extern from * nogil:
     const real *ATAN_TABLE
     const real *ATAN_POLY
     const real HYPOT_SCALE
+    const real HYPOT_REACH
+    const real CBRT_UNIT
     const real CBRT_SCALE
     const real CBRT_OFFSET
     const real *CBRT_GUESS_POLY
     const real *CBRT_POLY
     const real ERF_SATURATED
     const real ERF_DENSITY
+    const int ERF_BITS
     const int ERF_COLUMNS
     const real *ERF_TABLE
+    const real *ERF_SERIES_0
+    const real *ERF_SERIES_1
+    const real *ERF_SERIES_2
+    const real *ERF_SERIES_3
     const real TANH_SATURATED
-    const int TANH_COLUMNS
+    const real TANH_DENSITY
     const real *TANH_TABLE
+    const real *TANH_N
+    const real *TANH_M
