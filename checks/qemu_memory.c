@@ -3,8 +3,12 @@
 #define _GNU_SOURCE
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/uio.h>
+
+/* The programs that this one starts are the machine's own, and could not load it. */
+__attribute__((constructor)) static void hide_from_children(void) { unsetenv("LD_PRELOAD"); }
 
 static long call(long number, long a, long b, long c, long d, long e, long f) {
     register long x8 __asm__("x8") = number, x0 __asm__("x0") = a, x1 __asm__("x1") = b,
