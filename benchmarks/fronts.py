@@ -1,4 +1,7 @@
-"""What `whichloop run` adds to a short script, and how saving, loading and rendering scale."""
+"""What `whichloop run` adds to a short script, and how saving, loading and rendering scale.
+
+python benchmarks/fronts.py [run | STEP ...]
+"""
 
 import compileall
 import gc
@@ -45,8 +48,10 @@ def time_run(folder: Path) -> None:
         (folder / "script.py").write_text(text)
         pairs = [(python(), python("-m", "whichloop", "run")) for _ in range(5)]
         plain, traced = map(statistics.median, zip(*pairs, strict=True))
-        rows.append([name, plain, traced, traced - plain])
-    print(tabulate(rows, ["seconds, median of 5", "python", "run", "added"], floatfmt=".2f"))
+        rows.append([name, plain, traced, traced - plain, traced / plain])
+    print(
+        tabulate(rows, ["seconds, median of 5", "python", "run", "added", "ratio"], floatfmt=".3f")
+    )
 
 
 def record(scale: int) -> whichloop.Profile:
@@ -80,13 +85,19 @@ def time_steps(profile: whichloop.Profile, folder: Path) -> dict[str, float]:
         "merge": lambda: whichloop.merge([profile, profile]),
         "compare": lambda: str(whichloop.compare(profile, profile)),
     }
-    return {name: min(seconds(step), seconds(step)) for name, step in steps.items()}
+    wanted = {name: step for name, step in steps.items() if name in (sys.argv[1:] or steps)}
+    if "load" in wanted and "save" not in wanted:
+        profile.save(saved)
+    return {name: min(seconds(step), seconds(step)) for name, step in wanted.items()}
 
 
 def main() -> None:
     compileall.compile_dir(whichloop.__path__[0], quiet=1)  # as an installer does
     with tempfile.TemporaryDirectory() as name:
-        time_run(Path(name))
+        if "run" in (sys.argv[1:] or ["run"]):
+            time_run(Path(name))
+        if sys.argv[1:] == ["run"]:
+            return
         headers, columns = ["seconds, best of 2"], []
         for scale in (1, 10):
             profile = record(scale)

@@ -154,3 +154,8 @@ def test_loops_end_at_the_function_and_include_comprehensions(context_of):
     """
     context = context_of(program)
     assert (context.loops, context.steady, context.varies) == (((4, 4),), False, True)
+
+
+def test_a_very_deep_expression_costs_only_its_own_context(context_of):
+    program = f"for i in range(2):\n    y = {' + '.join(['x'] * 400)}\nnp.sort(x)[:k]"
+    assert context_of(program).uses == ("few",)

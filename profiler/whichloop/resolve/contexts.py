@@ -7,6 +7,7 @@ import re
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from whichloop.model.contexts import Context, span_of
@@ -56,8 +57,9 @@ def contexts_of(data: Recorded) -> list[Context]:
     for site in sorted(spots, key=lambda each: (each.line or 0, each.column or 0)):
         spot, earlier = spots[site], alike[site.file, site.expression]
         is_value = isinstance(spot.node, ast.Call | ast.BinOp)
-        same = next((e for e in earlier[-3:] if is_value and follows_same(spot, e)), None)
-        contexts.append(_context(site, spots, routes[site], same))
+        with suppress(RecursionError):  # as for a generated sum of a thousand terms
+            same = next((e for e in earlier[-3:] if is_value and follows_same(spot, e)), None)
+            contexts.append(_context(site, spots, routes[site], same))
         earlier.append(spot)
     return contexts
 
@@ -118,7 +120,8 @@ def _context(
         uses |= uses_of(spot, [each.spot for each in callers if each.is_direct])
         steadiness = Steadiness(spot, callers)
         facts = {name: steadiness.holds(node) for name, node in arguments.items()}
-        facts |= {"(all)": steadiness.holds(spot.node), "(varies)": steadiness.varies}
+        is_steady = all(facts.values()) and steadiness.holds(spot.node)
+        facts |= {"(all)": is_steady, "(varies)": steadiness.varies}
         steady.update({name: ms for name, holds in facts.items() if holds})
     holding = {name for name, ms in steady.items() if ms >= _MOSTLY * routes.total()}
     return Context(

@@ -171,20 +171,14 @@ class Effects:
             yield call.func.value  # type: ignore[attr-defined]
 
 
-@lru_cache(maxsize=1024)
-def _unread(syntax: Syntax, block: ast.AST) -> list[Effects]:
-    return []
-
-
 def effects_of(syntax: Syntax, block: ast.AST) -> Effects:
-    found = _unread(syntax, block)
-    if not found:  # It is kept before it is read, since a function may call itself.
-        found.append(Effects(syntax, block))
-        found[0].read()
-    return found[0]
+    if block not in syntax.effects:  # It is kept before it is read, for a recursive function.
+        syntax.effects[block] = Effects(syntax, block)
+        syntax.effects[block].read()
+    return syntax.effects[block]  # type: ignore[no-any-return]
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def effects_beneath(syntax: Syntax, block: ast.AST) -> list[Effects]:
     """Of all the functions that it may reach."""
     found = list(effects_of(syntax, block).callees)

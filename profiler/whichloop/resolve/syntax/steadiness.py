@@ -184,6 +184,7 @@ def _assigned(effects: Effects) -> set[str]:
     return effects.changed | effects.values.keys()
 
 
+@lru_cache(maxsize=1024)
 def _lasting(syntax: Syntax, block: ast.AST) -> set[str]:
     """The attributes and outer names that it changes."""
     every = effects_of(syntax, block), *effects_beneath(syntax, block)
@@ -205,6 +206,8 @@ def _fixed_parameters(function: Function, solver: ast.AST) -> list[str]:
 def follows_same(spot: Spot, earlier: Spot) -> bool:
     """Whether the same expression at `earlier` has been worked out whenever this one is, and
     nothing that it reads has changed since."""
+    if type(earlier.node) is not type(spot.node):
+        return False
     if earlier.scope is not spot.scope or earlier.loops != spot.loops:
         return False
     statement = next(each for each in reversed(earlier.path) if isinstance(each, ast.stmt))

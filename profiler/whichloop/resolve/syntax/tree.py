@@ -7,7 +7,7 @@ import builtins
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from whichloop.model.places import Site
 
@@ -55,6 +55,7 @@ class Syntax:
 
     def __init__(self, module: ast.Module) -> None:
         self.module = module
+        self.effects: dict[ast.AST, Any] = {}  # of the blocks that have been read
 
     def find(self, site: Site) -> Spot:
         """The smallest node that holds the site."""

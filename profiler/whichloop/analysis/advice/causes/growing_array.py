@@ -17,8 +17,8 @@ def _copied_whole(place: Place, run: Run, what: str) -> Match | None:
         return None
     # Pieces of rising size may have nothing to do with each other.
     main = growth.rows[-1]
-    is_list = run.links.unchanged(main, 0) > 0.5 or not inputs_of(main)
-    if is_direct(main) and not is_list and not is_fed_back(growth.rows, run):
+    is_apart = is_direct(main) and inputs_of(main) and not is_fed_back(growth.rows, run)
+    if is_apart and run.links.unchanged(main, 0) < 0.5:  # A list's first piece stays the same.
         return None
     why = (
         f"Each of {growth.calls:,} calls copies the whole {what}, which grows to "
