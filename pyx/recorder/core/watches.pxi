@@ -10,8 +10,10 @@ cdef enum:
     # kind is known at its first inner loop; any other op's is only its name and place.
     FIRST_LOOPS = 8
     FIRST_OPS = 32
-    # A watch costs milliseconds. After this many in a trace, only a kind's first call is watched.
-    REPEATED_WATCHES = 500
+    # A watch costs milliseconds. After this many in a trace, only a kind's first call is watched,
+    # and only from its first place if a replay can stand in, or else from its first few.
+    REPEATED_WATCHES = 150
+    FIRST_PLACES = 16
 
 cdef struct CallCount:
     uint64_t kind, calls
@@ -39,32 +41,39 @@ cdef inline uint64_t mix(uint64_t kind, uint64_t word) noexcept nogil:
     return kind ^ kind >> 29
 
 
-cdef bint is_due(Call *call, uint64_t kind, uint64_t first) noexcept nogil:
+cdef uint64_t count_call(uint64_t kind, int64_t trace) noexcept nogil:
+    """Returns how many calls of the kind there have been, or 0 if the table is full."""
+    cdef CallCount *count
+    cdef int i
+    for i in range(PROBES):
+        count = &watches.counts[(kind + i) % COUNTED_KINDS]
+        if count.trace != trace:
+            count[0] = CallCount(kind, 0, trace)
+        if count.kind == kind:
+            count.calls += 1
+            return count.calls
+    return 0
+
+
+cdef bint is_due(Call *call, uint64_t kind, uint64_t first, uint64_t places) noexcept nogil:
     """Count a call of this kind from this place, and say whether to watch it."""
     cdef Site site = find_site(PyGILState_GetThisThreadState(), False)
-    cdef uint64_t calls = 0
+    cdef uint64_t calls, anywhere = mix(kind, 0)
     cdef int64_t trace
-    cdef CallCount *count
     cdef bint due = False
-    cdef int i
     kind = mix(mix(kind, <uintptr_t>site.code), <uint64_t>site.offset << 32 | site.library_offset)
     kind = mix(mix(kind, <uintptr_t>site.library_code), call.thread.serial)
     kind = mix(kind, call.thread.region)  # that of the thread's last op, which needs no GIL
     lock(&threads.lock)
     if running.observing:
         trace = running.totals[running.count - 1].started  # Each new trace counts afresh.
-        for i in range(PROBES):
-            count = &watches.counts[(kind + i) % COUNTED_KINDS]
-            if count.trace != trace:
-                count[0] = CallCount(kind, 0, trace)
-            if count.kind == kind:
-                count.calls += 1
-                calls = count.calls
-                break
+        calls = count_call(kind, trace)
         if watches.watched.trace != trace:
             watches.watched.trace, watches.watched.calls = trace, 0
-        due = calls == 1 or (calls and watches.watched.calls < REPEATED_WATCHES and (
-            calls <= first or (not calls & calls - 1 and bit_length(calls) % 2)))
+        if watches.watched.calls < REPEATED_WATCHES:
+            due = calls and (calls <= first or (not calls & calls - 1 and bit_length(calls) % 2))
+        elif calls == 1:
+            due = 0 < count_call(anywhere, trace) <= places
         watches.watched.calls += due
     unlock(&threads.lock)
     return due
@@ -106,7 +115,7 @@ cdef void watch_begin(Call *call, Hook *op) noexcept nogil:
     cdef void *watch = NULL
     if outer:
         observer.pause(outer)
-    if is_due(call, op.index, 1 if op.ready else FIRST_OPS):
+    if is_due(call, op.index, 1 if op.ready else FIRST_OPS, 1 if op.ready else FIRST_PLACES):
         watch = open_watch(call, not op.ready)
     exclude_since(call, watch, call.start)
 
@@ -124,7 +133,7 @@ cdef void watch_loop(Call *call, Hook *loop, char **pointers, const Py_ssize_t *
         for i in range(min(loop.nargs, MAX_OPERANDS)):
             kind = mix(mix(kind, steps[i] == loop.sizes[i]), step_layout(steps[i]))
             kind = mix(kind, pointers[i] == pointers[loop.nargs - 1])
-        if is_due(call, kind, FIRST_LOOPS) and not watch:
+        if is_due(call, kind, FIRST_LOOPS, 1) and not watch:
             start = ticks()
             watch = open_watch(call, False)
             exclude_since(call, watch, start)
