@@ -73,15 +73,15 @@ cdef double scalar_power(double x, double y) noexcept nogil:
     """At an infinite exponent the result is exact, but NumPy's flags vary with its own target."""
     if not isinf(y):
         return pow(x, y)
-    cdef real values[3]
+    cdef real values[5]  # apart, since NumPy 2.0.0 takes neighbours for overlapping
     cdef char *args[3]
     cdef Py_ssize_t steps[3]
     cdef Py_ssize_t n = 1, i
-    values[0], values[1] = x, y
+    values[0], values[2] = x, y
     for i in range(3):
-        args[i], steps[i] = <char *>&values[i], sizeof(real)
+        args[i], steps[i] = <char *>&values[2 * i], sizeof(real)
     table.numpy_power(args, &n, steps, NULL)
-    return values[2]
+    return values[4]
 
 
 cdef V power_by_libm(V x, V y, M lanes) noexcept nogil:
@@ -103,7 +103,7 @@ cdef V power_by_libm(V x, V y, M lanes) noexcept nogil:
 cdef V power_rare(V x, V y, M lanes) noexcept nogil:
     """An operation gets 1 in the lanes that are not its own, where it must raise no flag."""
     cdef M squared = same_bits(y, 2), inverted = same_bits(y, -1)
-    cdef M rooted = same_bits(y, 0.5) & less(0, choose(outside(x, 0, MAX_FINITE), 0, x))
+    cdef M rooted = same_bits(y, 0.5) & ~outside(x, MIN_SUBNORMAL, MAX_FINITE)
     cdef M simple = squared | rooted | inverted
     if not lane_set(simple):
         return power_by_libm(x, y, lanes)

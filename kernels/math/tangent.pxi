@@ -15,9 +15,9 @@ cdef inline V tangent_of(Angle angle, Row row) noexcept nogil:
     below.lo = mad(minus_s, excess, below.lo)
     above.hi = mad(c, r, -minus_s)
     above.lo = mad(c, excess, fused(c, r, -(minus_s + above.hi)))
-    cdef V inverse = 1 / (below.hi + below.lo)
-    cdef V q = above.hi * inverse
-    return mad(-mad(q, below.lo, fused(q, below.hi, -above.hi) - above.lo), inverse, q)
+    cdef V q = (above.hi + above.lo) / (below.hi + below.lo)
+    cdef V residual = fused(q, below.hi, -above.hi) + mad(q, below.lo, -above.lo)
+    return mad(-residual, crude_quotient(0.95, below.hi), q)
 
 
 cdef inline V tan_core(V x, V y, Row row, M *rare) noexcept nogil:
