@@ -56,7 +56,7 @@ cdef inline V tanh_core(V x, V y, Row row, M *rare) noexcept nogil:
     d N / (N + d**2 M), so one division gives all that the tangent line leaves."""
     cdef V a = at_most(magnitude(x), TANH_SATURATED)
     cdef V d = a - entry(TANH_TABLE, row, 0), value = entry(TANH_TABLE, row, 1)
-    cdef V square = d * d, slope = mad(-value, value, 1)
+    cdef V square = d * d, slope = fused(-value, value, 1)
     cdef V n = polynomial(square, TANH_N)
     cdef V above = mad(d, polynomial(square, TANH_M), value * n)
     cdef Pair line = exact_mad(slope, d, value)
