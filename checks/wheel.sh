@@ -31,4 +31,4 @@ demo() {
 }
 # No compiler may be needed.
 CC=false demo from-wheel "$work"/wheels/*.whl
-demo from-git "whichloop @ git+file://$checkout"
+demo from-git "git+file://$checkout"
