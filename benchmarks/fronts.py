@@ -73,6 +73,12 @@ def record(scale: int) -> whichloop.Profile:
         return whichloop.Profile(profile.data)  # named while the file is there
 
 
+def compare(profile: whichloop.Profile) -> object:
+    """Printing would show the lines only if much of the time happened to be outside ops."""
+    comparison = whichloop.compare(profile, profile)
+    return comparison.table("op", 15), comparison.table("line", 8), comparison.totals()
+
+
 def time_steps(profile: whichloop.Profile, folder: Path) -> dict[str, float]:
     saved = folder / "run.json"
     steps: dict[str, Callable[[], object]] = {
@@ -83,7 +89,7 @@ def time_steps(profile: whichloop.Profile, folder: Path) -> dict[str, float]:
         "Chrome trace": lambda: profile.to_chrome_trace(folder / "run.trace.json"),
         "CSV by line and loop": lambda: profile.to_csv(folder / "run.csv", ["line", "loop"]),
         "merge": lambda: whichloop.merge([profile, profile]),
-        "compare": lambda: str(whichloop.compare(profile, profile)),
+        "compare": lambda: compare(profile),
     }
     wanted = {name: step for name, step in steps.items() if name in (sys.argv[1:] or steps)}
     if "load" in wanted and "save" not in wanted:
