@@ -228,3 +228,10 @@ def test_ops_inside_a_compiled_call_are_not_the_users_to_rewrite():
 def test_many_rows_of_one_array_are_not_the_same_data(trace_of):
     profile = trace_of("m, rows = r(6, 9), r(20_000, 9)", "[m @ row for row in rows]")
     assert "repeated-work" not in causes(profile)
+
+
+def test_a_transform_and_its_inverse_get_one_advice(trace_of):
+    program = "for i in range(9):\n    y = np.fft.fft(x + i)\n    np.fft.ifft(y)"
+    items = trace_of("x = r(10_007) + 0j", program).advice()
+    (advice,) = [each for each in items if each.cause == "algorithm"]
+    assert "all 2 lines" in advice.message and advice.elsewhere_ms > 0

@@ -108,7 +108,7 @@ def user_loops(run: Run) -> list[UserLoop]:
         own = []
         while frames and frames[-1].owner == "user":
             own.append(frames.pop().site)
-        if not own:
+        if not own or (isinstance(share.part, Sample) and _frees_result(own[0], run)):
             continue
         nests = [
             (site.file, each.loops[-1]) for site in own if (each := run.context_of(site)).loops
@@ -118,6 +118,11 @@ def user_loops(run: Run) -> list[UserLoop]:
         caller = _entry(frames) if is_callback and not nests else None
         loops.setdefault(key, UserLoop(caller, nests[0][1] if nests else None)).shares.append(share)
     return list(loops.values())
+
+
+def _frees_result(site: Site, run: Run) -> bool:
+    """The time of a benchmark's own `work()` goes to freeing what that returned."""
+    return (site.expression or "").endswith("()") and run.context_of(site).timed
 
 
 def _entry(frames: list[Frame]) -> str:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator
-from operator import attrgetter
 
 from whichloop.analysis.advice.arbiter import granted
 from whichloop.analysis.advice.causes import CAUSES
@@ -74,7 +73,10 @@ def _may_use_blas(loop: Loop) -> bool:
 
 
 def _total(cause: str, findings: list[Finding]) -> Advice:
-    main = max(findings, key=attrgetter("saving_ms"))
+    # Which of two near equals saves more is chance, so the first in the source speaks for both.
+    most_ms = max(each.saving_ms for each in findings)
+    near = (each for each in findings if _NEAR * each.saving_ms >= most_ms)
+    main = min(near, key=lambda each: (each.site.line or 0, each.site.column or 0))
     site, message = main.site, main.message
     if (lines := len({(each.site.file, each.site.line) for each in findings})) > 1:
         message += f" The saving is for all {lines} lines that do so."

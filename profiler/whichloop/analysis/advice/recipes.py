@@ -38,6 +38,7 @@ class Recipe:
     assumes: str = ""  # what has to hold, which no profile shows
     exact: bool = False
     replaces: bool = True
+    everywhere: bool = False  # one change mends all the lines that it is found on
     calls: str = ""  # a regular expression for the whole name of the function that is called
     recognise: Recogniser | None = None  # None if a rule of its own looks for it
 
@@ -71,6 +72,7 @@ class Recipe:
             f"{textwrap.indent(before, '# ')}\n{after}",
             changes_bits=not self.exact,
             replaces=self.replaces,
+            everywhere=self.everywhere,
         )
 
 

@@ -43,6 +43,7 @@ def _awkward(n: int) -> str | None:
     """,
     left=0.2,
     assumes="more zeros at the end do no harm, as in a convolution; a spectrum gets other bins",
+    everywhere=True,
 )
 def awkward_length(place: Place, run: Run) -> str | None:
     rows = [row for row in place.rows if row.op.startswith("fft.")]
