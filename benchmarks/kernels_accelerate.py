@@ -30,7 +30,7 @@ def cases(ufunc: np.ufunc, dtype: str) -> Iterator[tuple[str, str, int, Call]]:
     result_type = ufunc(*[values[0]] * ufunc.nin).dtype
 
     def call(x: np.ndarray, **keywords: np.ndarray) -> Call:
-        others = [values[: x.size].reshape(x.shape)] * (ufunc.nin - 1)
+        others = [values[-x.size :].reshape(x.shape)] * (ufunc.nin - 1)
         return partial(ufunc, x, *others, **{"out": np.zeros_like(x, result_type), **keywords})
 
     for size in SIZES:

@@ -66,6 +66,26 @@ cdef extern from *:
 cdef FastCall numpys_call = NULL
 
 
+cdef PyObject *call_into_one_element(Function *function, PyObject **args) noexcept:
+    """A direct call declines these for the sake of loops whose bits depend on their strides."""
+    cdef Operand operands[OPERANDS]
+    cdef Job job
+    cdef PyObject *out = args[function.inputs]
+    cdef int count = function.inputs + 1, i
+    for i in range(function.inputs):
+        if not read_operand(args[i], &operands[X + i]):
+            return DECLINED
+    cdef const Signature *signature = signature_for(function, operands, function.inputs)
+    if not (signature != NULL and convert_inputs(&job, operands, signature.types, count)
+            and not job.is_buffered and read_array(out, &operands[OUT]) and operands[OUT].ndim
+            and operands[OUT].kind == signature.types[OUT] and (<Array *>out).flags & WRITEABLE
+            and broadcast(&job.plan, operands, OUT, count) and job.plan.size == 1
+            and covers(&job.plan, &operands[OUT])):
+        return DECLINED
+    cdef int flags = run_numpy_loop(function, signature, &job.plan, operands)
+    return report_flags(function.ufunc.name, flags, Py_NewRef(out)) if flags else Py_NewRef(out)
+
+
 cdef PyObject *call_kernel(
     PyObject *ufunc, PyObject **args, size_t nargsf, PyObject *keywords
 ) noexcept:
@@ -73,6 +93,10 @@ cdef PyObject *call_kernel(
     cdef Py_ssize_t count = PyVectorcall_NARGS(nargsf)
     cdef PyObject *result = call_other_ufunc(function, args, count, keywords) if (
         function.inputs == 1) else call_ufunc(function, 2, args, count, keywords)
+    if result == DECLINED and count + (Py_SIZE(keywords) if keywords else 0) == function.inputs + 1:
+        if not keywords or (Py_SIZE(keywords) == 1
+                            and items_of(keywords)[0] == <PyObject *>OUT_KEYWORD):
+            result = call_into_one_element(function, args)
     return result if result != DECLINED else numpys_call(ufunc, args, nargsf, keywords)
 
 

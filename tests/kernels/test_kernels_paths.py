@@ -123,9 +123,16 @@ def test_a_direct_call_gives_what_numpys_own_dispatch_gives(dtype):
         direct, dispatched = kernels.hypot(x, y), kernels.hypot(x, y, casting="same_kind")
         assert (type(direct), direct.strides) == (type(dispatched), dispatched.strides)
         assert_array_equal(direct, dispatched, strict=True)
-    grid.flags.writeable = False
-    with pytest.raises(ValueError, match="read-only"):
-        kernels.exp(grid, grid)
+    one = np.zeros(1, dtype)
+    with pytest.warns(RuntimeWarning, match="divide by zero"):
+        assert kernels.log(one, out=one) is one and one[0] == -np.inf
+    assert kernels.hypot(3, np.full((1, 1), 4, dtype), one[:, None]) == one == 5
+    with pytest.raises(ValueError, match="broadcast"):
+        kernels.exp(grid[0], one)
+    for out in grid, one:
+        out.flags.writeable = False
+        with pytest.raises(ValueError, match="read-only"):
+            kernels.exp(out, out)
 
 
 @each_dtype
