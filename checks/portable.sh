@@ -4,10 +4,11 @@
 source "$(dirname "$0")/common.sh"
 
 make_venv ziglang --group test
-clang="$python -m ziglang cc -target $(uname -m)-linux-gnu"
+packages=$("$python" -c "import sysconfig; print(sysconfig.get_path('purelib'))")
+# By its path, since pip hides this environment's modules from a build.
+clang="$packages/ziglang/zig cc -target $(uname -m)-linux-gnu"
 CC=$clang LDSHARED="$clang -shared" CFLAGS="-fPIC -fwrapv -DNDEBUG -DWL_NO_LINUX" \
     "$python" -m pip install --quiet --editable .
-packages=$("$python" -c "import sysconfig; print(sysconfig.get_path('purelib'))")
 cp checks/without_linux.py "$packages"
 echo "import without_linux" >"$packages/without_linux.pth"
 "$python" -m pytest "$@"
