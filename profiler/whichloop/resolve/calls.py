@@ -54,9 +54,10 @@ class Calls:
     def _compiled_caller(self, stack: Stack) -> str | None:
         """A library's compiled function has no frame between the user's and those of NumPy."""
         owners = [owner for owner, _ in groupby(stack, lambda frame: frame.owner)]
-        if owners != ["user", "numpy"]:
+        if owners[-2:] != ["user", "numpy"]:
             return None
-        call = self._at(next(f.site for f in reversed(stack) if f.owner == "user"))
+        last = max(i for i, frame in enumerate(stack) if frame.owner == "user")
+        call = None if _outermost(stack[: last + 1]) else self._at(stack[last].site)
         return call if call and "." in call and not call.startswith("numpy.") else None
 
     def _at(self, site: Site) -> str | None:
