@@ -50,7 +50,8 @@ cdef Span reserve(TypicalCall *typical, size_t size) noexcept nogil:
 
 cdef Span keep(TypicalCall *typical, const void *data, size_t size) noexcept nogil:
     cdef Span span = reserve(typical, size)
-    memcpy(<char *>typical + span.at, data, size)
+    if size:  # An array without axes has no shape to point to.
+        memcpy(<char *>typical + span.at, data, size)
     return span
 
 
