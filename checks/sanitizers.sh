@@ -5,6 +5,9 @@ source "$(dirname "$0")/common.sh"
 
 sanitize="-fsanitize=address,undefined -fno-sanitize-recover=all"
 CFLAGS="-O1 -fwrapv $sanitize" LDFLAGS=$sanitize make VENV="$work/venv" "$work/venv/has-test"
+# capstone asks for this flag where Python has it, and the sanitizer refuses it.
+packages=$("$work/venv/bin/python" -c "import sysconfig; print(sysconfig.get_path('purelib'))")
+echo "import os; del os.RTLD_DEEPBIND" >"$packages/no_deep_binding.pth"
 # Python itself is not instrumented: it never frees everything, and its pools would hide overruns.
 # libstdc++ is loaded first so that the sanitizer finds the C++ exceptions of SciPy's modules.
 # Chromium, which the HTML tests start, does not run with the sanitizer preloaded.

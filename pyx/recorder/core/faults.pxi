@@ -17,8 +17,8 @@ cdef void forget_fault_sites() noexcept nogil:
 cdef void decide_on_faults(Call *call, size_t size) noexcept nogil:
     cdef Site site = find_site(PyGILState_GetThisThreadState(), False)
     cdef uint16_t *count = &fault_counts[
-        scramble(<char *>site.library_code + (site.offset << 20) + (site.library_offset << 8)
-                 + bit_length(size)) % FAULT_SITES]
+        scramble(<void *>(<uintptr_t>site.library_code + (site.offset << 20)
+                          + (site.library_offset << 8) + bit_length(size))) % FAULT_SITES]
     cdef uint32_t weight = 1 + min(<size_t>count[0] // 4, ALWAYS_COUNTED // size)
     count[0] = min(count[0] + 1, 0xFFFF)
     call.faults_before = wl_page_faults() if draw(call.thread) % weight == 0 else -1

@@ -69,7 +69,7 @@ cdef Hook *hook_for(void *function, void *original, label, void *context=NULL, i
                     bint is_wide=False) except? NULL:
     """The hook that runs `function` in place of `original`, or NULL when none is left."""
     cdef Hook **bucket = &hook_table.buckets[
-        scramble(<char *>original + 3 * <uintptr_t>context) % HOOK_BUCKETS]
+        scramble(<void *>(<uintptr_t>original + 3 * <uintptr_t>context)) % HOOK_BUCKETS]
     cdef Hook *hook = bucket[0]
     while hook:
         if (hook.function == function and <void *>hook.original == original
