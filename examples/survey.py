@@ -1,6 +1,6 @@
 """Clean a weather survey with pandas, fit its seasons with NumPy, and map it with SciPy.
 
-It is profiled, and then again with two lines rewritten as the profile advises.
+It is profiled, and then again with its costliest line rewritten as the profile advises.
 """
 
 import numpy as np
@@ -28,10 +28,7 @@ def main(as_advised=False):
         readings["label"] = readings.apply(lambda row: f"{row['station']:03.0f}", axis=1)
     table = readings.pivot(index="day", columns="label", values="usual").to_numpy()
     phases = np.arange(730)[:, None, None] / 58.1 + np.linspace(0, 6.3, 40)
-    if as_advised:
-        seasons = (table.T @ np.sin(phases[:, 0]) / 730).max(axis=1)
-    else:
-        seasons = (np.sin(phases) * table[:, :, None]).mean(axis=0).max(axis=1)
+    seasons = (np.sin(phases) * table[:, :, None]).mean(axis=0).max(axis=1)
     grid = np.mgrid[0:100:500j, 0:100:500j].reshape(2, -1).T
     nearest = spatial.KDTree(places).query(grid, k=4)[0].mean(axis=1)
     field = interpolate.griddata(places, seasons, grid, method="cubic", fill_value=0)

@@ -35,6 +35,11 @@ def test_links_lead_somewhere_and_no_kind_of_block_is_missed(page):
     text = page.read_text("utf-8")
     targets = re.findall(r"\]\((?!http|#)([^)#]+)", text)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\(([\w/.-]*)#([^)]+)\)", text):
+        titles = re.findall(
+            r"^#+ (.*)", (page.parent / file if file else page).read_text("utf-8"), re.M
+        )
+        assert anchor in [re.sub(r"[^\w -]", "", each).lower().replace(" ", "-") for each in titles]
     assert set(re.findall(r"^```(\w+)", text, re.M)) <= {*LANGUAGES, "text"}
 
 
