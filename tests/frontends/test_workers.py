@@ -220,6 +220,12 @@ while time.process_time() < 0.4:
 """
 
 
+def test_a_worker_that_only_imports_is_not_said_to_be_unseen(tmp_path):
+    write(tmp_path / "child.py", "import jinja2, pytest, hypothesis")
+    main = "import subprocess; subprocess.run([sys.executable, 'child.py'], check=True)"
+    assert run(tmp_path, main, "--subprocesses")[1].data.notes == []
+
+
 @pytest.mark.parametrize("options", [[], ["--subprocesses"]], ids=str)
 def test_a_subprocess_is_followed_or_said_to_be_unseen(options, tmp_path):
     write(tmp_path / "child.py", CHILD)

@@ -39,7 +39,7 @@ class Totals(NamedTuple):
     def gather(self, say: Callable[[str], object] = lambda text: None) -> Outcome:
         """Join the workers' totals, and remove their folder. `say` is told what is being done."""
         own, parts = self.stages.data, self._parts(say)
-        followed_ms = sum(part.cpu_ms + _SHUTDOWN_MS for part in parts if part.stages)
+        followed_ms = sum(part.cpu_ms + _SHUTDOWN_MS for part in parts)
         remedy = "`whichloop run --subprocesses` follows those that are Python programs"
         if self.follows_subprocesses:
             remedy = "only Python programs that can import whichloop are traced"
