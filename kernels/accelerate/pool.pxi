@@ -40,6 +40,8 @@ cdef enum:
     CLASSES = 64 << CLASS_BITS
     BASE_ALLOWANCE = 54 << 20  # bytes that the pool may hold, besides 1/7 of the peak memory
     LAZY_FROM = 128 << 10  # below it, calloc too would write the zeros
+    CROWDED_FROM = 8 << 20
+    NEAR_CLASSES = 6
     TRIM_FROM = 8 << 20
     HUGE_PAGES_FROM = 4 << 20  # as in NumPy
 
@@ -93,13 +95,26 @@ cdef inline FreeBlock *remove_block(FreeBlock *block) noexcept nogil:
     return block
 
 
+cdef void release(FreeBlock *block) noexcept nogil:
+    pool.released += block.size
+    free(remove_block(block))
+
+
 cdef void shrink_pool(size_t limit) noexcept nogil:
     """With the lock held. The oldest blocks go first."""
-    cdef FreeBlock *oldest
     while pool.held > limit:
-        oldest = remove_block(<FreeBlock *>(pool.all.previous - 1))
-        pool.released += oldest.size
-        free(oldest)
+        release(<FreeBlock *>(pool.all.previous - 1))
+
+
+cdef void release_near(Link *size_class) noexcept nogil:
+    """Arrays that keep shrinking or growing leave blocks behind in sizes that never come again.
+    The adjacent classes stay, for a stencil's arrays with and without their borders."""
+    cdef Link *near
+    cdef int distance
+    for distance in range(-NEAR_CLASSES, NEAR_CLASSES + 1):
+        near = size_class + distance
+        if abs(distance) > 1 and near.previous != near:
+            release(<FreeBlock *>near.previous)
 
 
 cdef size_t peak_memory() noexcept nogil:
@@ -159,6 +174,8 @@ cdef void *take_block(size_t size, bint may_allocate=True) noexcept nogil:
         block = remove_block(<FreeBlock *>size_class.next)
         pool.reused += 1
     elif may_allocate:
+        if pool.held > CROWDED_FROM:
+            release_near(size_class)
         block = new_block(rounded)
         pool.allocated += block != NULL
         if not block:

@@ -176,3 +176,10 @@ def test_a_forked_child_keeps_the_pool_and_gets_threads_of_its_own(run_python):
         "-Werror",
         OPENBLAS_NUM_THREADS="1",
     )
+
+
+def test_a_shrinking_array_does_not_fill_the_pool():
+    with whichloop.accelerate():
+        for size in np.geomspace(500_000, 50_000, 200).astype(int):
+            np.ones(size) + np.ones(size)
+        assert _runtime.read_pool()[2] < 20 << 20
