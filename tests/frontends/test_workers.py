@@ -81,7 +81,9 @@ def test_counts_are_exact_for_each_process(kind, tmp_path):
         expected[pid] = expected.get(pid, 0) + count
     assert len(expected) > 1
     assert calls(profile, "arcsinh", by="process") == expected
-    assert profile.data.notes == [] and profile.elapsed_ms < profile.wall_ms
+    # If one worker did all the tasks, the other may have been ended before its trace could start.
+    notes = [each for each in profile.data.notes if len(expected) > 2 or "not seen" not in each]
+    assert notes == [] and profile.elapsed_ms < profile.wall_ms
     roles = [profile.data.roles[pid] for pid in expected]
     assert roles[0] == "main" and all(
         re.fullmatch(r"\w+(Worker|Process)-\d+", r) for r in roles[1:]
