@@ -81,9 +81,7 @@ def test_counts_are_exact_for_each_process(kind, tmp_path):
         expected[pid] = expected.get(pid, 0) + count
     assert len(expected) > 1
     assert calls(profile, "arcsinh", by="process") == expected
-    # If one worker did all the tasks, the other may have been ended before its trace could start.
-    notes = [each for each in profile.data.notes if len(expected) > 2 or "not seen" not in each]
-    assert notes == [] and profile.elapsed_ms < profile.wall_ms
+    assert profile.data.notes == [] and profile.elapsed_ms < profile.wall_ms
     roles = [profile.data.roles[pid] for pid in expected]
     assert roles[0] == "main" and all(
         re.fullmatch(r"\w+(Worker|Process)-\d+", r) for r in roles[1:]
@@ -220,6 +218,25 @@ np.arcsinh(1.0)
 while time.process_time() < 0.4:
     pass
 """
+
+
+def test_a_worker_that_is_ended_as_it_starts_is_not_said_to_be_unseen(tmp_path):
+    """Importing the program is the last step before a spawned worker's trace starts."""
+    script = write(
+        tmp_path / "main.py",
+        """
+        import multiprocessing, os
+        import numpy
+
+        if __name__ != "__main__":
+            os._exit(0)
+        worker = multiprocessing.get_context("spawn").Process(target=int)
+        worker.start()
+        worker.join()
+        """,
+    )
+    assert command("run", "-o", "run.json", script, cwd=tmp_path).returncode == 0
+    assert whichloop.load(tmp_path / "run.json").data.notes == []
 
 
 def test_a_worker_that_only_imports_is_not_said_to_be_unseen(tmp_path):

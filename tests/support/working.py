@@ -1,15 +1,20 @@
 """Work that lasts long enough to be sampled, however busy the machine is."""
 
+import sys
 import time
 
 SECONDS = 0.06
+# Linux's id for a thread's CPU time as counted at the kernel's ticks, on which the timers fire.
+TICKS = -4 if sys.platform == "linux" else time.CLOCK_THREAD_CPUTIME_ID
+CLOCKS = TICKS, time.CLOCK_THREAD_CPUTIME_ID
 
 
 def repeat(work, seconds=SECONDS):
-    """Until this thread has had that much CPU time."""
-    end = time.thread_time() + seconds
-    while time.thread_time() < end:
-        work()
+    """Until this thread has had that much CPU time, by both clocks: a thread that shares its core
+    can run mostly between ticks."""
+    for clock, end in [(c, time.clock_gettime(c) + seconds) for c in CLOCKS]:
+        while time.clock_gettime(clock) < end:
+            work()
 
 
 def count():

@@ -31,8 +31,9 @@ class Part(NamedTuple):
     """What one process recorded."""
 
     stages: Resolved | None  # missing if it did next to nothing
-    cpu_ms: float  # all that it used, imports included
+    cpu_ms: float  # all that it uses, with its imports and an estimate for its exit
     acceleration: str | None  # the report of `accelerate`
+    spawned: int  # see `Follower`
 
 
 class WorkerFile:

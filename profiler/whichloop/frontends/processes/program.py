@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from whichloop.profile import Profile
     from whichloop.resolve.pending import Resolved
 
-_SHUTDOWN_MS = 50  # of CPU time, which a worker may use after it has handed over
-
 
 class Outcome(NamedTuple):
     profile: Profile
@@ -35,11 +33,14 @@ class Totals(NamedTuple):
     folder: str | None
     children_ms: float
     follows_subprocesses: bool
+    spawned: int
+    start_up_ms: float  # of CPU time, which a spawned worker needs as well
 
     def gather(self, say: Callable[[str], object] = lambda text: None) -> Outcome:
         """Join the workers' totals, and remove their folder. `say` is told what is being done."""
         own, parts = self.stages.data, self._parts(say)
-        followed_ms = sum(part.cpu_ms + _SHUTDOWN_MS for part in parts)
+        followed_ms = sum(part.cpu_ms for part in parts)
+        followed_ms += self.start_up_ms * (self.spawned + sum(part.spawned for part in parts))
         remedy = "`whichloop run --subprocesses` follows those that are Python programs"
         if self.follows_subprocesses:
             remedy = "only Python programs that can import whichloop are traced"
@@ -139,11 +140,19 @@ class ProgramTrace(Follower):
         for name, value in self._variables.items():
             os.environ.pop(name, None)
             os.environ.update({} if value is None else {name: value})
-        stages = self.session.read()
+        session = self.session
+        stages = session.read()
         stages.data.program, stages.data.roles = self._program, {str(os.getpid()): self._role}
         stages.data.notes += self._notes
-        report = self.session.acceleration and str(self.session.acceleration)
-        return Totals(stages, report, self.folder, self._children.ms, bool(self._variables))  # type: ignore[arg-type]
+        return Totals(
+            stages,
+            str(session.acceleration) if session.acceleration else None,
+            self.folder,
+            self._children.ms,
+            bool(self._variables),
+            self.spawned,
+            session.start_up_ms,
+        )
 
     def finish(self) -> Outcome:
         """For a caller that goes on afterwards."""

@@ -101,6 +101,11 @@ class Session:
         """Since the start, without what was left out."""
         return (time.process_time() - self._other_cpu_seconds) * 1e3
 
+    @property
+    def start_up_ms(self) -> float:
+        """The rest of the CPU time: starting Python, and importing libraries."""
+        return self._other_cpu_seconds * 1e3
+
     def read(self) -> Resolved:
         """The totals, whose wall time runs from `start`."""
         wall_ms = ((self._stopped or time.time_ns()) - self._started) / 1e6 - self._left_out_ms

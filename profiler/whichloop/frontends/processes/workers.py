@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 _RANKS = ("OMPI_COMM_WORLD_RANK", "PMI_RANK", "PMIX_RANK", "RANK", "SLURM_PROCID")
 _LEAST_CPU_MS = 20
+# What a worker may use after it has handed over: a fixed time, and a share of its imports'.
+_EXIT_MS, _UNLOADING_SHARE = 50, 0.5
 _MULTIPROCESSING = "multiprocessing.process"
 
 _followers: list[Follower] = []  # several if runs are nested
@@ -39,9 +41,13 @@ class Follower:
         self.session = Session(**options)
         self._file: WorkerFile | None = None  # in a worker that has yet to hand over
         self._first_process = _current_process()
+        # Workers that it spawned, less one if it is one: the sum over a run is how many were ended
+        # before they could join it, as a pool's spare ones are.
+        self.spawned = 0
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return imports.call, (__name__, "join_run", self.shared_folder(), self.options)
+        self.spawned += 1
+        return imports.call, (__name__, "join_as_spawned", self.shared_folder(), self.options)
 
     def shared_folder(self) -> str | None:
         return self.folder
@@ -66,7 +72,8 @@ class Follower:
             stages = session.read()
             stages.data.roles = {str(os.getpid()): role}
         report = None if session.acceleration is None else str(session.acceleration)
-        return processes.handover.Part(stages, time.process_time() * 1e3, report)  # type: ignore[no-any-return]
+        cpu_ms = time.process_time() * 1e3 + _EXIT_MS + _UNLOADING_SHARE * session.start_up_ms
+        return processes.handover.Part(stages, cpu_ms, report, self.spawned)  # type: ignore[no-any-return]
 
     def before_fork(self) -> None:
         self.shared_folder()
@@ -76,7 +83,7 @@ class Follower:
     def after_fork(self) -> None:
         if self._file:
             self._file.descriptor.close()
-        self._file, self._first_process = None, _current_process()
+        self._file, self._first_process, self.spawned = None, _current_process(), 0
         self._default_role = "fork"
         if self._announce():
             self.session.restart()
@@ -130,13 +137,20 @@ class Follower:
 
 
 def join_run(folder: str | None, options: dict[str, Any]) -> Follower:
-    """Runs as a spawned worker unpickles itself, or as a subprocess starts."""
+    """Runs in a new interpreter: a spawned worker, or a subprocess."""
     for follower in _followers:
         if follower.folder == folder:
             return follower
     follower = Follower(folder, options)
     with suppress(Exception):  # no failure of ours stops a worker
         follower.join()
+    return follower
+
+
+def join_as_spawned(folder: str | None, options: dict[str, Any]) -> Follower:
+    """Runs as a worker unpickles itself."""
+    follower = join_run(folder, options)
+    follower.spawned -= 1
     return follower
 
 
