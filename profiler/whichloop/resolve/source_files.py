@@ -16,6 +16,7 @@ from importlib.util import decode_source
 from types import CodeType, FunctionType
 from typing import NamedTuple
 
+from whichloop.model.imports import installed_folders
 from whichloop.model.originals import ORIGINALS
 
 _FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/PID/stat
@@ -45,6 +46,7 @@ def _interpreter_start_ns() -> int:
 
 
 _STARTED_NS = _interpreter_start_ns()
+_IMPORTED_NS = time.time_ns()
 
 
 class Text:
@@ -115,7 +117,7 @@ def _read_versions(file: str) -> Iterator[Text]:
         if os.path.isfile(file):
             with open(file, "rb") as stream:
                 content, changed_ns = stream.read(), os.fstat(stream.fileno()).st_ctime_ns
-            if content == ORIGINALS.get(file):
+            if content == ORIGINALS.get(file) or _is_old_library(file, changed_ns):
                 changed_ns = 0
             elif not os.path.isabs(file):  # the working folder may be another by now
                 changed_ns = max(changed_ns, _STARTED_NS)
@@ -123,6 +125,13 @@ def _read_versions(file: str) -> Iterator[Text]:
     with suppress(KeyError, ValueError, SyntaxError):
         # It is checked too, since the program may have reloaded the file.
         yield Text(file, decode_source(ORIGINALS[file]), max(_STARTED_NS, 1))
+
+
+def _is_old_library(file: str, changed_ns: int) -> bool:
+    """Where the start is not known, checking every library's files would take too long."""
+    if _STARTED_NS or changed_ns >= _IMPORTED_NS:
+        return False
+    return any(file.startswith(folder + os.sep) for folder in installed_folders())
 
 
 def _by_name(codes: list[CodeType]) -> dict[tuple[str, int], list[CodeType]]:
