@@ -40,6 +40,7 @@ def cases(ufunc: np.ufunc, dtype: str) -> Iterator[tuple[str, str, int, Call]]:
     yield "layouts", "reversed", N, call(values[N:0:-1])
     yield "layouts", "output step 2", N, call(values[:N], out=np.zeros(2 * N, result_type)[::2])
     yield "layouts", "3 columns", N, call(values[: 4 * N].reshape(-1, 8)[:, :3])
+    yield "layouts", "20 columns", N, call(values[: 2 * N].reshape(-1, 32)[:, :20])
     if hasattr(np, ufunc.__name__):  # with a mask, the loops of SciPy 1.17 write out of bounds
         yield "layouts", "where=", N, call(values[:N], where=rng.random(N) > 0.5)
     if ufunc in (np.hypot, np.logaddexp):

@@ -5,6 +5,7 @@
 # loops depend on the strides that they are given.
 
 cdef object OUT_KEYWORD = sys.intern("out")
+cdef tuple MASKED_NAMES = interned("out where")
 
 
 cdef inline int common_order(const Plan *plan, const Operand *operands, int first) noexcept nogil:
@@ -100,7 +101,7 @@ cdef inline int run_arithmetic(
     cdef int kernel = signature.kernel
     if unlikely(signature.is_half):
         plan_half(job)
-    finish_plan(job, operands, is_costly[kernel] and not signature.is_half)
+    finish_plan(job, operands, 2 * SHORT_ROW * (is_costly[kernel] and not signature.is_half))
     if unlikely(signature.is_mirrored):
         swap_inputs(job)
     if signature.is_exact:
@@ -120,6 +121,16 @@ cdef inline int run_arithmetic(
     return flags
 
 
+cdef inline bint can_use_kernel(Function *function, const Signature *signature) noexcept:
+    return signature.kernel >= 0 and has_numpys_loop(
+        &signature.check, function.ufunc, signature.loop)
+
+
+cdef inline bint read_output(PyObject *out, Operand *operand, int kind) noexcept:
+    return (read_array(out, operand) and are_same(operand.kind, kind) and operand.ndim
+            and (<Array *>out).flags & WRITEABLE)
+
+
 cdef inline PyObject *call_directly(
     Function *function, Operand *operands, int inputs, PyObject *out
 ) noexcept:
@@ -130,16 +141,13 @@ cdef inline PyObject *call_directly(
     if unlikely(not signature or not convert_inputs(&job, operands, signature.types, inputs + 1)):
         return DECLINED
     cdef int kind = signature.types[OUT]
-    if out and unlikely(
-            not read_array(out, &operands[OUT]) or not are_same(operands[OUT].kind, kind)
-            or not operands[OUT].ndim or not (<Array *>out).flags & WRITEABLE):
+    if out and unlikely(not read_output(out, &operands[OUT], kind)):
         return DECLINED
     if unlikely(not (broadcast(plan, operands, OUT, inputs + 1) if out
                      else broadcast(plan, operands, X, inputs + 1))):
         return DECLINED
 
-    cdef bint has_kernel = signature.kernel >= 0 and has_numpys_loop(
-        &signature.check, function.ufunc, signature.loop) and not (
+    cdef bint has_kernel = can_use_kernel(function, signature) and not (
         unlikely(function.is_clip) and not signature.is_exact and not clip_is_certain(operands))
     cdef int order = 0
     if (not has_kernel or plan.ndim > 1) and not job.is_buffered:
@@ -163,7 +171,7 @@ cdef inline PyObject *call_directly(
         result = <PyObject *>new_result(plan, kind)
         if unlikely(not result):
             return DECLINED
-        operands[OUT].ndim = 0
+        operands[OUT].ndim, operands[OUT].kind = 0, kind
     else:
         plan.data[OUT], operands[OUT].ndim = <char *>operands[OUT].value, 0
 
@@ -182,6 +190,43 @@ cdef inline PyObject *call_directly(
     return report_flags(function.ufunc.name, flags, result) if unlikely(flags) else result
 
 
+cdef PyObject *call_masked(
+    Function *function, Operand *operands, PyObject **rest, Py_ssize_t count, PyObject *keywords
+) noexcept:
+    """With `out` and `where`, which are the `rest` of the arguments after the inputs."""
+    cdef int mask = X + function.inputs, i
+    cdef PyObject *given[2]
+    cdef Job job
+    cdef Plan *plan = &job.plan
+    if not (mask < OPERANDS and read_arguments(
+                rest, count, keywords, MASKED_NAMES, function.takes_positional_out, given)
+            and given[0] and given[1] and read_array(given[1], &operands[mask])
+            and operands[mask].kind == BOOL):
+        return DECLINED
+    cdef const Signature *signature = signature_for(function, operands, function.inputs)
+    if not (signature and convert_inputs(&job, operands, signature.types, mask)
+            and not job.is_buffered and not signature.is_half
+            and read_output(given[0], &operands[OUT], signature.types[OUT])
+            and broadcast(plan, operands, OUT, mask + 1) and covers(plan, &operands[OUT])
+            and is_safe_to_write(plan, operands, False)):
+        return DECLINED
+    cdef bint has_kernel = can_use_kernel(function, signature)
+    sort_axes(plan)
+    merge_axes(plan)
+    if not (has_kernel or signature.slot >= 0 and maths_in_force) or (
+            plan.axes[0].steps[mask] != 1 or plan.ndim > 1 and plan.axes[0].n < SHORTEST_MASKED_ROW):
+        return DECLINED
+    job.is_buffered = job.is_masked = True
+    job.long_run = LONG_RUN if has_kernel else LONG_MATHS_RUN
+    job.movers[OUT] = kinds[signature.types[OUT]].expand
+    for i in range(X, mask):
+        job.movers[i] = kinds[signature.types[i]].compress
+    cdef int flags = (run_arithmetic(&job, signature, operands, False) if has_kernel
+                      else run_maths(&job, signature, operands))
+    cdef PyObject *result = Py_NewRef(given[0])
+    return report_flags(function.ufunc.name, flags, result) if flags else result
+
+
 cdef inline PyObject *call_ufunc(
     Function *function, int inputs, PyObject **args, Py_ssize_t count, PyObject *keywords
 ) noexcept:
@@ -196,7 +241,7 @@ cdef inline PyObject *call_ufunc(
     if unlikely(keywords != NULL):
         if count != inputs or Py_SIZE(keywords) != 1 or (
                 items_of(keywords)[0] != <PyObject *>OUT_KEYWORD):
-            return DECLINED
+            return call_masked(function, operands, args + inputs, count - inputs, keywords)
         out = args[inputs]
         if Py_TYPE(out) == &PyTuple_Type and Py_SIZE(out) == 1:
             out = items_of(out)[0]

@@ -166,10 +166,10 @@ cdef PyObject *store(Operand *operands) noexcept:
         return DECLINED if is_cast else NONE  # as after `a[i:j] += b`
     if not is_safe_to_write(&job.plan, operands, True):
         return DECLINED
-    job.is_buffered = job.is_reduction = job.is_mirrored = False
+    job.is_buffered = job.is_reduction = job.is_mirrored = job.is_masked = False
     job.sizes[OUT], job.sizes[X] = kinds[kind].size, kinds[value.kind].size
     sort_axes(&job.plan)
-    finish_plan(&job, operands, False)
+    finish_plan(&job, operands, 0)
     if is_cast:
         take_flags()
     run_kernel(&job, kernel, NULL)

@@ -1,6 +1,9 @@
 # Puts the maths kernels in place of a library's own loops. A loop is replaced whole, so every way
 # into it (any length, mask or cast, `reduce`, `outer`, `at`) gives the same result for a value.
 
+cdef enum:
+    SHORT_MATHS_ROW = 768  # bytes; a call of a kernel costs as much as copying these
+
 cdef dict maths_loops = {}  # (ufunc, index of the loop): slot
 cdef set replaced_loops = set(), called_directly = set()
 cdef bint maths_in_force = False
@@ -48,7 +51,7 @@ cdef void maths_tile(const Tile *tile) noexcept nogil:
 
 cdef int run_maths(Job *job, const Signature *signature, const Operand *operands) noexcept:
     """Returns the flags that it raised."""
-    finish_plan(job, operands, job.sizes[X] <= 8)  # the buffers take no wider elements
+    finish_plan(job, operands, SHORT_MATHS_ROW // job.sizes[X])
     job.kernel, job.depth = maths_tile, signature.slot
     take_flags()
     if tracing:
@@ -77,8 +80,7 @@ cdef PyObject *call_into_one_element(Function *function, PyObject **args) noexce
             return DECLINED
     cdef const Signature *signature = signature_for(function, operands, function.inputs)
     if not (signature != NULL and convert_inputs(&job, operands, signature.types, count)
-            and not job.is_buffered and read_array(out, &operands[OUT]) and operands[OUT].ndim
-            and operands[OUT].kind == signature.types[OUT] and (<Array *>out).flags & WRITEABLE
+            and not job.is_buffered and read_output(out, &operands[OUT], signature.types[OUT])
             and broadcast(&job.plan, operands, OUT, count) and job.plan.size == 1
             and covers(&job.plan, &operands[OUT])):
         return DECLINED

@@ -128,7 +128,8 @@ cdef inline bint run_reduction(
         return True
     plan.data[Y] = <char *>&reducer.identity
     fill(plan.data[OUT], results, reducer.result, &reducer.identity)
-    job.is_reduction, job.is_buffered, job.is_mirrored = True, False, False
+    job.is_reduction = True
+    job.is_buffered = job.is_mirrored = job.is_masked = False
     take_flags(only_vector)
     run_kernel(job, reducer.rows if by_rows else reducer.columns, reducer.traced)
     if is_mean:

@@ -52,7 +52,7 @@ cdef inline bint convert_inputs(Job *job, Operand *operands, const signed char *
                                 int count) noexcept:
     """Convert the scalars now, and plan to convert arrays on the way. False if one cannot be."""
     cdef int i, cast
-    job.is_buffered = job.is_reduction = job.is_mirrored = False
+    job.is_buffered = job.is_reduction = job.is_mirrored = job.is_masked = False
     for i in range(count):
         job.converters[i], job.sizes[i] = NULL, kinds[types[i]].size
         if i == OUT:
@@ -69,23 +69,21 @@ cdef inline bint convert_inputs(Job *job, Operand *operands, const signed char *
 
 
 cdef void join_short_rows(Job *job, const Operand *operands) noexcept:
-    """Have inputs copied to buffers, in which their rows follow each other as the output's do."""
+    """Have operands go through buffers, in which their rows follow each other."""
     cdef const Axis *axes = &job.plan.axes[0]
     cdef int i
-    if axes[0].steps[OUT] != job.sizes[OUT] or axes[1].steps[OUT] != axes[0].n * job.sizes[OUT]:
-        return
-    for i in range(X, job.plan.operands):
+    for i in range(job.plan.operands):
         if not job.converters[i] and axes[1].steps[i] != axes[0].n * axes[0].steps[i]:
             job.converters[i] = current.arithmetic[kinds[operands[i].kind].copy]
             job.is_buffered = True
 
 
-cdef inline void finish_plan(Job *job, const Operand *operands, bint is_costly) noexcept:
-    """is_costly: whether the kernel is so slow without vectors that copying pays."""
+cdef inline void finish_plan(Job *job, const Operand *operands, int joined_below) noexcept:
+    """joined_below: for a costly kernel, the length of row below which copying pays."""
     if unlikely(job.plan.ndim and job.plan.axes[0].steps[OUT] < 0):
         flip_axes(&job.plan)
     merge_axes(&job.plan)
     if unlikely(job.plan.ndim > 2):
         lengthen_tiles(&job.plan)
-    if is_costly and job.plan.ndim > 1 and job.plan.axes[0].n < 2 * SHORT_ROW:
+    if job.plan.ndim > 1 and job.plan.axes[0].n < joined_below and not job.is_masked:
         join_short_rows(job, operands)

@@ -23,7 +23,7 @@ cdef PyObject *where_directly(PyObject **args) noexcept:
     cdef Array *result = new_result(&job.plan, kind)
     if not result:
         return DECLINED
-    finish_plan(&job, operands, False)
+    finish_plan(&job, operands, 0)
     run_kernel(&job, kernel, NULL)
     return <PyObject *>result
 

@@ -4,6 +4,7 @@ cdef enum:
     SHORT_ROW = 8  # elements; shorter rows are walked across, so that each loop is long
     BAND = 256  # rows that are walked across together, and stay in the first-level cache
     BUFFER = 512  # elements
+    WIDEST = 16  # bytes of an element
     CLASHING_STEP = 2048  # bytes; elements so far apart compete for a few sets of the cache
     STRIP = 32  # columns
     HOLDS_GIL = 8192  # elements; a shorter call ends before another thread could start
@@ -14,6 +15,9 @@ cdef struct Job:
     Py_ssize_t depth  # for the tile
     char is_reduction, is_buffered
     char is_mirrored  # X and Y have changed places
+    char is_masked  # if buffered: the last operand is a mask; see masked.pxi
+    int movers[OPERANDS]  # if masked: the kernels that pack each input, and unpack the output
+    int long_run  # if masked: see LONG_RUN
     Kernel converters[OPERANDS]  # if buffered: to or from a buffer, or NULL to do without one
     int sizes[OPERANDS]  # of the kernel's elements
     int shared_axis  # along which threads may divide the work, or -1
@@ -47,14 +51,14 @@ cdef inline void copy_operand(Tile *to, int place, const Tile *source, int opera
 
 cdef void map_buffered(const Job *job, const Tile *tile) noexcept nogil:
     """For a tile that fits the buffers."""
-    cdef char room[OPERANDS * BUFFER * 8 + 64]
+    cdef char room[OPERANDS * BUFFER * WIDEST + 64]
     cdef char *buffers = room + -<uintptr_t>room % 64
     cdef Tile inner = tile[0], transfer = tile[0]
     cdef int i
     for i in range(job.plan.operands):
         if not job.converters[i]:
             continue
-        inner.data[i], inner.steps[i] = buffers + i * BUFFER * 8, job.sizes[i]
+        inner.data[i], inner.steps[i] = buffers + i * BUFFER * WIDEST, job.sizes[i]
         inner.row_steps[i] = tile.n * job.sizes[i]
         if i != OUT:
             copy_operand(&transfer, OUT, &inner, i)
@@ -77,7 +81,10 @@ cdef void map_in_blocks(const Job *job, const Tile *tile) noexcept nogil:
             block.rows = min(height, tile.rows - row)
             for i in range(job.plan.operands):
                 block.data[i] = tile.data[i] + row * tile.row_steps[i] + column * tile.steps[i]
-            map_buffered(job, &block)
+            if job.is_masked:
+                map_masked(job, &block)
+            else:
+                map_buffered(job, &block)
 
 
 cdef bint clashes_in_cache(const Tile *tile, int operands) noexcept nogil:
@@ -235,7 +242,7 @@ cdef void run_traced_job(Job *job, int row, const TracedLoop *loop) noexcept:
     cdef char *pointers[OPERANDS]
     cdef Py_ssize_t steps[OPERANDS]
     cdef Plan *plan = &job.plan
-    cdef int count = 3 if job.is_reduction else plan.operands, place, i
+    cdef int count = 3 if job.is_reduction else plan.operands - job.is_masked, place, i
     for place in range(count):
         i = place % 2 if job.is_reduction else (place + 1) % count
         i = X + Y - i if job.is_mirrored and i != OUT else i

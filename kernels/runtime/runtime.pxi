@@ -10,7 +10,7 @@ from libc.stdint cimport (
     int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, uintptr_t,
 )
 from libc.stdlib cimport calloc, free, labs, malloc
-from libc.string cimport memcpy, memmove, memset
+from libc.string cimport memchr, memcpy, memmove, memset
 from whichloop.emit cimport Loop as TracedLoop
 from whichloop.emit cimport (
     Path, begin_loop, declare, end_loop, import_emit, loop_for, tracing, withdraw,
@@ -40,6 +40,7 @@ include "runtime/kinds.pxi"
 include "runtime/threads.pxi"
 include "runtime/plans.pxi"
 include "runtime/driver.pxi"
+include "runtime/masked.pxi"
 include "runtime/ufuncs.pxi"
 
 include "accelerate/traits.pxi"

@@ -92,8 +92,11 @@ def test_a_value_has_one_result_however_the_call_is_written(dtype):
             ufunc.at(result, np.arange(len(x)), *inputs[1:])
             assert_array_equal(result, expected)
             if hasattr(np, name):  # with a mask, the loops of SciPy 1.17 write out of bounds
-                masked = ufunc(*inputs, where=x > 0.5, out=np.zeros_like(x))
-                assert_array_equal(masked, expected * (x > 0.5))
+                for mask in (x > 0.5, np.arange(300) % 3 > 0, np.arange(300) < 200):
+                    masked = ufunc(*inputs, where=mask, out=np.zeros_like(x))
+                    assert_array_equal(masked, expected * mask)
+            rows, out = [each.reshape(10, 30)[:, 5:] for each in inputs], np.zeros((10, 27), dtype)
+            assert_array_equal(ufunc(*rows, out=out[:, 2:]), expected.reshape(10, 30)[:, 5:])
             if ufunc.nin == 2:
                 assert_array_equal(ufunc.outer(x, y).diagonal(), expected)
                 assert_array_equal(ufunc.reduce(np.stack(inputs, 1), axis=1), expected)

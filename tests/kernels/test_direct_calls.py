@@ -72,6 +72,30 @@ def test_ufuncs_that_borrow_numpys_loop(check):
     assert sum(taken.values()) > 50
 
 
+def test_ufuncs_with_a_mask(check):
+    def case(draw):
+        ufunc, code = getattr(np, draw.choice(WITH_KERNELS)), draw.choice(COMMON)
+        shape = draw.choice([draw.shape(), (draw.randrange(1, 1500),), (3, 70), (2, 3, 600)])
+        code = "?" if "logical" in ufunc.__name__ else code
+        inputs = [draw.array(shape, code), draw.operand(shape, code, codes=code)][: ufunc.nin]
+        if code == "?" or not isinstance(inputs[-1], np.ndarray | np.generic | float):
+            inputs = [draw.array(shape, code).view("u1" if code == "?" else code) for _ in inputs]
+            inputs = [x != 0 if code == "?" else x for x in inputs]
+        mask = draw.array(shape[draw.randrange(2) - 1 :], "?", plain=0.8)
+        if mask.flags.writeable and draw.chance(0.7):
+            rng = np.random.default_rng(draw.getrandbits(32))
+            mask[...] = rng.random(mask.shape) < draw.choice([0, 0.02, 0.9, 0.995, 1])
+        is_test = ufunc.types[0].endswith("?") and ufunc.types[-2].endswith("?")
+        out = draw.array(shape, "?" if is_test else code, plain=0.7)
+        if draw.chance(0.3):
+            out = mask if is_test else draw.overlapping(inputs[0])
+        if draw.chance(0.3):
+            return ufunc, [*inputs, out], {"where": mask}
+        return ufunc, inputs, {"where": mask, "out": out}
+
+    assert sum(check(case, 600).values()) > 120
+
+
 def test_float16_and_mixed_types(check):
     def case(draw):
         shape, pair = draw.shape(), draw.choice(["ee", "ee", draw.choices(COMMON, k=2)])

@@ -49,6 +49,13 @@ def test_a_direct_call_declares_its_kernel(call, op, symbol, branch):
     assert row.bytes_allocated > 0
 
 
+def test_a_masked_call_declares_its_kernel():
+    out = np.zeros_like(MASK)
+    row = row_of(lambda: np.greater(X, 1.7, out=out, where=MASK))
+    assert (row.op, row.symbol, row.branch) == ("greater", "less_float64", "buffered")
+    assert np.array_equal(out, X > 1.7)
+
+
 def test_a_row_has_what_numpys_own_would():
     def facts(row):
         return row.signature, row.layout, row.cast, row.elements, row.bytes_allocated, row.operands
