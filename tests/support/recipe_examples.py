@@ -30,6 +30,7 @@ _IMPORTS = {
     "concurrent": "import concurrent.futures",
     **{name: f"import {name}" for name in ("math", "numba", "numexpr", "threadpoolctl")},
     **{name: f"import {name}" for name in ("collections", "heapq", "io")},
+    **{name: f"import {name}" for name in ("copy", "datetime", "pickle", "statistics")},
 }
 _FRAME = "frame = pd.DataFrame({{'x': r({0}), 'y': r({0}), 'key': ints({1}, {0})}})".format
 _SYSTEM = (
@@ -149,6 +150,12 @@ EXAMPLES = {
     "distance_matrix": "a, b = r(2, 100 * size, 3)",
     "distances_for_each_point": "a, points = r(500 * size, 20), r(300, 20)",
     "search_for_each_item": "items, known = ints(9999, 2, 400 * size).tolist()",
+    "list_as_queue": "items = list(range(8000 * size))",
+    "least_in_each_turn": "keys = dict(enumerate(r(200 * size).tolist()))",
+    "added_lists": "source = r(1000 * size, 2).tolist()",
+    "deep_copies": "state = r(3000 * size, 5).tolist()",
+    "exact_statistics": "items = r(20_000 * size).tolist()",
+    "dates_one_by_one": "texts = [f'{i % 28 + 1:02}/05/{1900 + i // 28 % 300}' for i in range(1500 * size)]",
     "series_for_each_value": "series = pd.Series(r(200 * size, 3).tolist())",
     "parsed_by_line": "text = '\\n'.join(f'{i}, {i / 4}, a' for i in range(5000 * size))",
     "reduction_of_each_group": "field = xr.DataArray(r(300 * size, 4), {'key': ('t', ints(60 * size, 300 * size))}, ('t', 'x'))",

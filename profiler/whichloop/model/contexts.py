@@ -28,6 +28,7 @@ class Context(Struct, frozen=True, omit_defaults=True):
     varies: bool = False  # whether the turns differ, as those of a benchmark do not
     timed: bool = False  # whether any loop around it in its function looks like a benchmark's
     uses: tuple[Use, ...] = ()  # of its value, followed through variables, calls and returns
+    on_list: bool = False  # it is an `in` or a `+`, on what the source shows to be a list or tuple
     same_as: Count | None = None  # an earlier line that has worked out the same value
 
 

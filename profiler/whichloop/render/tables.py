@@ -142,7 +142,7 @@ def main_part(row: Group, width: int = WIDTH) -> str:
         return "Python"
     name = part.call
     while len(f"Python, in {name}") > width and "." in name:
-        name = name.partition(".")[2]
+        name = name.partition(".")[2].removeprefix("api.typing.")
     return shorten(f"Python, in {name}", width)
 
 

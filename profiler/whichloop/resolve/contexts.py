@@ -15,6 +15,7 @@ from whichloop.model.data import Recorded
 from whichloop.model.places import Site, Stack
 from whichloop.model.worth import least_saving_ms
 from whichloop.resolve.source_files import versions_of
+from whichloop.resolve.syntax.lists import is_on_list
 from whichloop.resolve.syntax.steadiness import Caller, Steadiness, follows_same, is_timed
 from whichloop.resolve.syntax.tree import Function, Spot, Syntax, last_name
 from whichloop.resolve.syntax.uses import uses_of
@@ -132,6 +133,7 @@ def _context(
         varies="(varies)" in holding,
         timed=is_timed(spot),
         uses=tuple(sorted(uses)),
+        on_list=is_on_list(spot),
         same_as=same.node.lineno if same else None,  # type: ignore[attr-defined]
     )
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
@@ -19,6 +20,10 @@ _MOST_DISPATCHES = 60  # A call that takes longer than so many of the simplest i
 _CALLS_SHARE = 0.25
 # Outside ops, these work on one number at a time.
 _SCALAR_CODE = ("numpy._core._multiarray_umath", "math", "cmath", "_random", "libm")
+_ON_OBJECTS = (
+    r"\.([lr]?(split|strip)|lower|upper|replace|join|(starts|ends)with|format|(en|de)code|find\w*"
+    r"|match|search|sub|get|setdefault|items|keys|add)\(|\bf[\"']|(?<!\w)(if|not) [\w.]+ (not )?in "
+)
 
 
 def overhead_ms(loop: Loop, rates: MachineRates) -> float:
@@ -45,6 +50,13 @@ def is_interpreted(place: Place, run: Run, least_share: float = 0.5) -> bool:
     shares = interpreted(place.shares, run)
     is_sure = samples_in(shares) >= FEWEST_SAMPLES or any(r.calls >= MANY_CALLS for r in place.rows)
     return is_sure and ms_of(shares) >= least_share * place.ms
+
+
+def holds_up_loop(place: Place, run: Run, least_share: float) -> bool:
+    """Whether it takes that much of the loop around it, going by enough samples."""
+    if not place.context.loops or samples_in(place.shares) < 3 * FEWEST_SAMPLES:
+        return False
+    return place.ms > least_share * ms_of(run.shares_in_loop(place))
 
 
 def _is_interpreted(share: Share, run: Run) -> bool:
@@ -88,6 +100,12 @@ class UserLoop:
     @property
     def uses_numpy(self) -> bool:
         return bool(self.rows) or any("numpy" in (s.part.library or "") for s in self.shares)
+
+    @property
+    def is_on_objects(self) -> bool:
+        """Whether it mostly works on text, dicts and sets, for which arrays are no help."""
+        on_objects = [s for s in self.shares if re.search(_ON_OBJECTS, s.part.site.source or "")]
+        return 2 * ms_of(on_objects) > ms_of(self.shares)
 
     @property
     def site(self) -> Site:

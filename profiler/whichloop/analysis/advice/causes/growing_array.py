@@ -1,15 +1,20 @@
-"""An array, frame or sparse matrix is copied whole each time that it grows."""
+"""An array, frame, sparse matrix or list is copied whole each time that it grows."""
 
 from __future__ import annotations
 
+import re
+
 from whichloop.analysis.advice.cause import Cause
 from whichloop.analysis.advice.growth import MANY_STEPS, growth_of, is_fed_back
-from whichloop.analysis.advice.places import Place, is_direct
+from whichloop.analysis.advice.interpreted import samples_in
+from whichloop.analysis.advice.places import Place, is_direct, ms_of
 from whichloop.analysis.advice.recipes import Match, recipe, recipes_in
 from whichloop.analysis.advice.run import Run
+from whichloop.model.limits import FEWEST_SAMPLES
 from whichloop.model.shapes import inputs_of
 
 _FEWEST_COPIES = 3  # Doubling an array whenever it is full makes two.
+_REJOINED = r"\s*([\w.]+) = (\1 \+ |.* \+ \1\s*$)"
 
 
 def _copied_whole(place: Place, run: Run, what: str) -> Match | None:
@@ -242,6 +247,38 @@ def shrinking_array(place: Place, run: Run) -> str | None:
     if not (growth := growth_of(place, run)) or growth.grows:
         return None
     return f"Each of {growth.calls:,} calls copies all that is left, to remove a small part."
+
+
+@recipe(
+    r"|sum",
+    how="Extend one list in place, or let a comprehension gather the items.",
+    before="""
+        result = []
+        for piece in source:
+            result = result + piece
+    """,
+    after="""
+        result = []
+        for piece in source:
+            result += piece
+    """,
+    left=0.03,
+    assumes="nothing else holds on to an earlier list",
+    exact=True,
+)
+def added_lists(place: Place, run: Run) -> Match | None:
+    why = "Each step copies the whole list, so the time rises with the square of its size."
+    if place.rows or samples_in(place.shares) < FEWEST_SAMPLES:
+        return None
+    if re.fullmatch(r"sum\(.*, (start=)?(\[\]|\(\))\)", place.text):
+        return Match(why, place.own_shares) if not place.calls_back else None
+    is_rejoined = re.match(_REJOINED, place.site.source or "")
+    if not (is_rejoined and place.context.on_list and place.context.loops):
+        return None
+    # Freeing the old list takes as long, and falls to the assignment.
+    loop = run.shares_in_loop(place)
+    line = [each for each in loop if each.stack[-1].site.line == place.site.line]
+    return Match(why, line) if ms_of(line) > 0.8 * ms_of(loop) else None
 
 
 CAUSE = Cause("growing-array", recipes_in(globals()))

@@ -16,6 +16,7 @@ _LEAST_SPREAD = 4  # the result's size over that of each input
 _SQUARING = "square", "power", "multiply", "absolute", "conjugate"
 _SKIPPING_NAN = "isnan", "where"
 _MOST_STEPS = 4
+_MANY_POINTS = 500
 _ALL_DISTANCES = (
     r"scipy\.spatial\.(distance\.)?([cp]dist|distance_matrix)|sklearn\.metrics\..*_distances"
 )
@@ -74,6 +75,11 @@ def _weighted_sums(row: Loop, run: Run) -> Iterator[Loop]:
             sums = [each.reader for each in run.links.readers(reader)]
             if sums and all(_is_sum(each, -2) or _is_sum(each, -3) for each in sums):
                 yield from (reader, *sums)
+
+
+def _in_same_function(place: Place, run: Run, *ops: str) -> list[Loop]:
+    function = place.site.function
+    return [row for row in run.rows if row.op in ops and row.function == function and row.operands]
 
 
 def _temporary(row: Loop) -> str:
@@ -179,12 +185,8 @@ def broadcast_product(place: Place, run: Run) -> Match | None:
     assumes="the distance is Euclidean, in no more than about ten dimensions",
 )
 def nearest_of_all_pairs(place: Place, run: Run) -> Match | None:
-    least = [
-        row
-        for row in run.rows
-        if row.op in ("argmin", "minimum.reduce") and row.function == place.site.function
-        if row.operands and min(row.operands[0].shape, default=0) >= 500
-    ]
+    rows = _in_same_function(place, run, "argmin", "minimum.reduce")
+    least = [row for row in rows if min(row.operands[0].shape, default=0) >= _MANY_POINTS]
     if place.context.uses != ("extreme",) or not least:
         return None
     why = (
@@ -202,12 +204,8 @@ def nearest_of_all_pairs(place: Place, run: Run) -> Match | None:
     assumes="few pairs are that close, in no more than about ten dimensions",
 )
 def close_among_all_pairs(place: Place, run: Run) -> Match | None:
-    rows = [
-        row
-        for row in run.rows
-        if row.op in ("less", "less_equal") and row.function == place.site.function
-        if largest(row) >= 500**2
-    ]
+    rows = _in_same_function(place, run, "less", "less_equal")
+    rows = [row for row in rows if largest(row) >= _MANY_POINTS**2]
     if place.context.uses != ("below",) or not rows:
         return None
     why = f"It works out all {largest(rows[0]):,} distances, only to find those below a limit."

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-import re
-
 from whichloop.analysis.advice.causes.algorithm.distances import norms_of
 from whichloop.analysis.advice.growth import growth_of
-from whichloop.analysis.advice.interpreted import samples_in
-from whichloop.analysis.advice.places import Place, Share, is_direct, largest, ms_of, own_ms
+from whichloop.analysis.advice.places import Place, Share, is_direct, largest, own_ms
 from whichloop.analysis.advice.recipes import Match, recipe
 from whichloop.analysis.advice.run import Run
 from whichloop.model.data import Loop
-from whichloop.model.limits import FEWEST_SAMPLES, LARGE_LOOP, SMALL_CALL
+from whichloop.model.limits import LARGE_LOOP, SMALL_CALL
 from whichloop.model.shapes import inputs_of, size_of
 
 _MANY_PASSES = 20
 _MOSTLY = 0.6
-_NEARLY_ALL = 0.9
 _MOST_COORDINATES = 1000
-_SEARCH = r"[^\[(](?!.*\bfor\b).* in [\w.]+|[\w.]+\.(index|count)\([^()]*\)"
 
 
-def _scans(place: Place, run: Run, *ops: str, most: int = 8) -> Loop | None:
+def scans(place: Place, run: Run, *ops: str, most: int = 8) -> Loop | None:
     """A row that holds one large, unchanged array against another value in each turn of a loop."""
     row, around = place.row(*ops), run.loop_around(place)
     if not row or not around or not around.varies or place.context.steady:
@@ -80,7 +75,7 @@ def _selects(row: Loop, run: Run, depth: int = 0) -> bool:
     exact=True,
 )
 def mask_for_each_label(place: Place, run: Run) -> Match | None:
-    if not (row := _scans(place, run, "equal")) or not _selects(row, run):
+    if not (row := scans(place, run, "equal")) or not _selects(row, run):
         return None
     why = f"It compares all {largest(row):,} labels with each in turn, in {row.calls:,} passes."
     return _one_pass(place, run, row, why, cost_in_passes=25)
@@ -95,7 +90,7 @@ def mask_for_each_label(place: Place, run: Run) -> Match | None:
     assumes="the ranges do not overlap; if they do, sort x once and use np.searchsorted",
 )
 def mask_for_each_bin(place: Place, run: Run) -> Match | None:
-    row = _scans(place, run, "greater", "greater_equal", "less", "less_equal")
+    row = scans(place, run, "greater", "greater_equal", "less", "less_equal")
     joins = [link.reader for link in run.links.readers(row)] if row else []
     if not row or not any(each.op in ("bitwise_and", "logical_and") for each in joins):
         return None
@@ -137,7 +132,7 @@ def mask_for_each_group(place: Place, run: Run) -> Match | None:
     assumes="the points are known before the loop, and ties do not matter",
 )
 def scan_for_each_point(place: Place, run: Run) -> Match | None:
-    if not (row := _scans(place, run, "subtract", most=10)):
+    if not (row := scans(place, run, "subtract", most=10)):
         return None
     rows = [row]
     for each in rows:
@@ -160,37 +155,13 @@ def scan_for_each_point(place: Place, run: Run) -> Match | None:
     assumes="the points are known before the loop, and all distances fit in memory",
 )
 def distances_for_each_point(place: Place, run: Run) -> Match | None:
-    row = _scans(place, run, "subtract", most=_MOST_COORDINATES)
+    row = scans(place, run, "subtract", most=_MOST_COORDINATES)
     if not row or len(row.operands[-1].shape) != 2 or not (norms := list(norms_of(row, run))):
         return None
     if any(all(link.reader is not each for each in norms) for link in run.links.readers(row)):
         return None
     why = f"Each of {row.calls:,} turns stores one point's differences, only to sum them up."
     return Match(why, run.shares_of(row, *norms))
-
-
-@recipe(
-    r"|numpy\.(equal|logical_or\.reduce)|(list|tuple)\.(index|count)",
-    how="Put the items in a set once, or in a dict with their positions. For arrays, np.isin tests "
-    "all at once.",
-    before="[item in known for item in items]",
-    after="""
-        lookup = set(known)
-        [item in lookup for item in items]
-    """,
-    left=0.05,
-    assumes="they can be hashed, and the lookup is kept up with any change",
-    exact=True,
-)
-def search_for_each_item(place: Place, run: Run) -> str | None:
-    if not place.context.varies or not re.fullmatch(_SEARCH, place.text):
-        return None
-    why = "Each test goes through a whole list or array."
-    if place.rows:
-        return why if _scans(place, run, "equal") else None
-    # A set's lookup would take little more than the rest of its loop.
-    is_slow = place.ms > _NEARLY_ALL * ms_of(run.shares_in_loop(place)) and place.context.loops
-    return why if is_slow and samples_in(place.shares) >= 3 * FEWEST_SAMPLES else None
 
 
 @recipe(

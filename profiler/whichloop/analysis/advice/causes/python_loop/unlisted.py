@@ -81,6 +81,9 @@ def own_loops(run: Run) -> Iterator[Finding]:
             finding = whole_arrays.finding(loop.site, "Python", why, loop.shares)
             if not loop.lines:
                 finding.message = finding.message.replace("this loop", "this code")
+            if not loop.uses_numpy and loop.is_on_objects:
+                finding.message += " It works on text, dicts or sets, where arrays are no help."
+                finding.how = finding.code = ""
             yield finding
 
 

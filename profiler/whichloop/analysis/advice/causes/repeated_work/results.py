@@ -15,7 +15,10 @@ _OFTEN = 0.25
 _LEAST_SHARE = 0.1  # of all work, for which a variable is worth its memory
 _ASSUMES = "nothing else changes its inputs, or writes to its result"
 # Calls whose result follows from their arguments alone, unless they draw random numbers.
-_PURE = r"(scipy|pandas|xarray|sklearn|skimage|numpy)\.(?!.*__([sd]e[tl]|i[a-z]{2,3}_|next|iter))"
+_PURE = (
+    r"(scipy|pandas|xarray|sklearn|skimage|numpy)\.(?!.*__([sd]e[tl]|i[a-z]{2,3}_|next|iter))"
+    r"|(sum|min|max|sorted|any|all|math\.fsum|statistics\.\w+)$"
+)
 # These give a new array to write to, or are cheap views.
 _SCRATCH = r".*\.(copy|(zeros|ones|empty|full)(_like)?|__getitem__|__getattr__|getitem|setitem)$"
 
