@@ -3,6 +3,7 @@
 import asyncio
 import contextvars
 import ctypes
+import datetime
 import os
 import re
 import subprocess
@@ -300,6 +301,26 @@ def test_an_inherited_method_goes_by_its_objects_class():
         Mine({"a": values}).astype("f4")
     calls = {loop.call for loop in profile.loops if loop.op == "astype"}
     assert calls == {"pandas.Series.astype", "pandas.DataFrame.astype"}
+
+
+def test_a_decorated_function_has_all_of_its_time():
+    from scipy import stats
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    values = np.arange(60.0)
+    model, column = ExtraTreesRegressor(2), values[:, None]
+    for call, work in {
+        "scipy.stats.ttest_1samp": lambda: stats.ttest_1samp(values, 3),
+        "sklearn.ensemble.ExtraTreesRegressor.fit": lambda: model.fit(column, values),
+        "datetime.datetime.strptime": lambda: datetime.datetime.strptime("2020", "%Y"),
+    }.items():
+        work()
+        with whichloop.trace() as profile:
+            repeat(work)
+        beneath = [
+            each for each in sampled(profile, "python") if each.function.endswith("<lambda>")
+        ]
+        assert {each.call for each in beneath if each.stack[-1].owner != "user"} == {call}
 
 
 def test_a_command_line_runner_is_not_the_call():

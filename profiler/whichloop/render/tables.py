@@ -134,16 +134,15 @@ def main_part(row: Group, width: int = WIDTH) -> str:
     part = mostly_in(row)
     if isinstance(part, Loop):
         return fit_loop(f"{part.op}, {describe_loop(part)}".removesuffix(", "), width)
-    if part.kind == "waiting":
-        return describe_waiting(part)
-    if part.kind != "python":
+    if part.kind not in ("python", "waiting"):
         return describe_native(part, width)
-    if part.call is None:
-        return "Python"
+    doing = "Python" if part.kind == "python" else describe_waiting(part)
+    if part.call is None or " " in doing:
+        return doing
     name = part.call
-    while len(f"Python, in {name}") > width and "." in name:
+    while len(f"{doing}, in {name}") > width and "." in name:
         name = name.partition(".")[2].removeprefix("api.typing.")
-    return shorten(f"Python, in {name}", width)
+    return shorten(f"{doing}, in {name}", width)
 
 
 _NEEDLESS = (

@@ -20,7 +20,8 @@ from whichloop.resolve.names import Modules, called_at, namespace
 
 _FILE_ENDING = re.compile(r"(-[0-9a-f]{8})*(\.[\w-]+)*\.so[.\d]*$")
 _THREAD_POOLS = ("libgomp", "libomp", "libiomp")
-_WAITS_BUSILY = ("blas_thread_server", "wl_pool_spin")
+_WAITING_FOR_THREADS = "waiting for OpenMP's threads"
+_WAITS_BUSILY = ("blas_thread_server", "wl_pool_spin", _WAITING_FOR_THREADS)
 _MOST_REPEATS = 8
 
 
@@ -30,8 +31,8 @@ class Compiled(NamedTuple):
 
     @property
     def spins(self) -> bool:
-        """Whether a helper thread found here has no work."""
-        return (self.library or "").startswith(_THREAD_POOLS) or self.symbol in _WAITS_BUSILY
+        """Whether a thread found here has no work."""
+        return self.symbol in _WAITS_BUSILY
 
 
 TRACING = Compiled("whichloop", "tracing")
@@ -50,6 +51,8 @@ class CompiledNames:
         if address not in self._named:
             self._named[address] = self._at(address, sample.pc)
         library, symbol = self._named[address]
+        if (library or "").startswith(_THREAD_POOLS):
+            return Compiled(library, _WAITING_FOR_THREADS)
         if symbol or not library:
             return Compiled(library, symbol)
         # Nameless code goes by the call through which Python entered it.

@@ -11,7 +11,13 @@ import re
 import sys
 from collections.abc import Mapping
 from functools import cached_property
-from types import BuiltinFunctionType, FunctionType, MethodDescriptorType, ModuleType
+from types import (
+    BuiltinFunctionType,
+    ClassMethodDescriptorType,
+    FunctionType,
+    MethodDescriptorType,
+    ModuleType,
+)
 from typing import Any
 
 from whichloop.model.places import Site
@@ -79,9 +85,9 @@ def _of_class(cls: object, name: str) -> Any:
 
 
 def _compiled_method(item: object, name: str) -> str | None:
-    for cls in _of_class(type(item), "__mro__"):
+    for cls in _of_class(item if issubclass(type(item), type) else type(item), "__mro__"):
         if (method := _of_class(cls, "__dict__").get(name)) is not None:
-            if type(method) is not MethodDescriptorType:
+            if type(method) not in (MethodDescriptorType, ClassMethodDescriptorType):
                 return None
             return public_name(_of_class(cls, "__module__"), method.__qualname__)
     return None

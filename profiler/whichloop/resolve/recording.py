@@ -91,7 +91,8 @@ def _samples(
     threads: ThreadNames,
 ) -> tuple[list[Sample], float]:
     modules = Modules()
-    stacks, calls = Stacks(raw.sampled, sites, modules), Calls(modules)
+    stacks = Stacks(raw.sampled, (row.stack for row in raw.rows), sites, modules)
+    calls = Calls(modules)
     namer = SampleNamer(stacks, calls, modules, threads.of_id, str(os.getpid()))
     samples, unsampled_ms = namer.outside_ops(raw)
     tracing = []

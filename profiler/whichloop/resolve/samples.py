@@ -77,7 +77,7 @@ class SampleNamer:
             raw.count,
             library=name.library,
             symbol=name.symbol,
-            ran=ran if name.library and name != TRACING else None,
+            ran=ran if name.library and name != TRACING and not name.spins else None,
             call=self._calls.of(stack),
             region=raw.region,
             thread=self._name_thread(raw.thread, raw.thread_name),

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import whichloop
 from whichloop.model.places import Frame, Owner, Site, Stack
 from whichloop.record.samples import RawCode, RawPlace, RawSamples
+from whichloop.resolve.decorators import with_wrappers_named
 from whichloop.resolve.names import Modules
 from whichloop.resolve.sites import Sites
 from whichloop.resolve.source_files import Outline
@@ -23,16 +24,17 @@ class Stacks:
     """Only the user's frames and the innermost library frame get their text: reading every
     library's files would take longer than all the rest."""
 
-    def __init__(self, raw: RawSamples, sites: Sites, modules: Modules) -> None:
+    def __init__(
+        self, raw: RawSamples, of_rows: Iterable[int | None], sites: Sites, modules: Modules
+    ) -> None:
         self._raw, self._sites, self._modules = raw, sites, modules
-        self._stacks: dict[int | None, Stack] = {}
         self._frames: dict[tuple[int, int, int, Owner, bool], Frame] = {}
         self._positions: dict[int, Sequence[_Position]] = {}
         self._names: dict[tuple[int, int], str] = {}  # by code and receiver
+        numbers = dict.fromkeys([*(each.stack for each in raw.samples), *of_rows])
+        self._stacks = with_wrappers_named({each: self._build(each) for each in numbers}, modules)
 
     def at(self, number: int | None) -> Stack:
-        if number not in self._stacks:
-            self._stacks[number] = self._build(number)
         return self._stacks[number]
 
     def _build(self, number: int | None) -> Stack:

@@ -6,7 +6,7 @@ cdef extern from "Python.h" nogil:
     ctypedef struct PyInterpreterState
     ctypedef struct PyASCIIObject:
         Py_ssize_t length
-    PyTypeObject PyBytes_Type, PyCode_Type, PyUnicode_Type
+    PyTypeObject PyBytes_Type, PyCell_Type, PyCode_Type, PyUnicode_Type
     PyInterpreterState *PyInterpreterState_Main()
     PyThreadState *PyInterpreterState_ThreadHead(PyInterpreterState *)
     Py_ssize_t PyUnicode_GET_LENGTH(PyObject *)

@@ -28,6 +28,8 @@ cdef uintptr_t top_frame_of(uintptr_t state) noexcept nogil:
 
 cdef uintptr_t receiver_in(uintptr_t frame) noexcept nogil:
     cdef uintptr_t first = word_at(frame + WL_FRAME_BYTES) & ~<uintptr_t>3  # without its tags
+    if has_type(first, &PyCell_Type):  # An inner function of the method uses `self`.
+        first = word_at(first + WL_HEADER_BYTES)
     return word_at(first + WL_TYPE_OFFSET)
 
 
