@@ -171,6 +171,11 @@ def test_an_unknown_call_is_named_with_its_cost_and_no_fix():
     assert "90.0 ms" in advice.message and "no fix is known" in str(advice)
 
 
+def test_numba_is_told_to_keep_what_it_compiled():
+    (advice,) = sampled("numba.Dispatcher.compile", "numba.compile_extra").advice()
+    assert advice.cause == "repeated-work" and "cache=True" in advice.fix
+
+
 def test_importing_is_no_loop():
     assert sampled("importlib._bootstrap._find_and_load", "solver.<module>").advice() == []
 

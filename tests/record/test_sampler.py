@@ -323,6 +323,21 @@ def test_a_decorated_function_has_all_of_its_time():
         assert {each.call for each in beneath if each.stack[-1].owner != "user"} == {call}
 
 
+def test_code_that_a_library_generates_is_not_the_users():
+    nx = pytest.importorskip("networkx")
+    graph = nx.path_graph(40)
+    with whichloop.trace() as profile:
+        repeat(lambda: (nx.betweenness_centrality(graph, k=9), nx.to_numpy_array(graph)))
+    assert all(file.endswith(".py") for file in profile.to_frame("line").file.dropna())
+    assert profile.to_frame("call").call[0] == "networkx.betweenness_centrality"
+
+
+def test_a_librarys_function_that_a_pool_runs_is_the_call():
+    with whichloop.trace() as profile, ThreadPoolExecutor(1) as pool:
+        pool.submit(np.median, np.arange(9.0)).result()
+    assert {each.call for each in profile.loops if each.op == "partition"} == {"numpy.median"}
+
+
 def test_a_command_line_runner_is_not_the_call():
     click = pytest.importorskip("click")
     command = click.command("work")(lambda: np.median(np.ones(9)))

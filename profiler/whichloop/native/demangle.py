@@ -21,7 +21,7 @@ def _demangler() -> Any:
 
 @lru_cache(maxsize=4096)
 def demangle(name: str) -> str:
-    """The name without parameters, template arguments or a compiler's ".isra.0"."""
+    """The name without parameters, template arguments, lambdas or a compiler's ".isra.0"."""
     name = name.partition(".")[0] or name
     if not name.startswith("_Z") or not _demangler():
         return name
@@ -33,4 +33,4 @@ def demangle(name: str) -> str:
     count = 1
     while count:
         text, count = re.subn(r"<[^<>()]*>|\([^<>()]*\)", "", text)
-    return text.removesuffix(" const").split()[-1]
+    return re.sub(r"::\{lambda.*", "", text).removesuffix(" const").split()[-1]

@@ -18,6 +18,12 @@ from whichloop.model.limits import MAX_RING_SIZE, MAX_ROWS
 from whichloop.record.hooks import OPS
 
 Reader = TypeVar("Reader")
+# How the file names start of code that Python and libraries generate: the import system, networkx,
+# decorator, makefun, attrs, cattrs, SymPy, beartype and torch.fx.
+_GENERATED = (
+    *("<frozen ", "<class '", "<decorator-gen-", "<makefun-gen-", "<attrs ", "<cattrs "),
+    *("<lambdifygenerated-", "<@beartype", "<eval_with_key>"),
+)
 
 
 def new_recording(
@@ -58,7 +64,7 @@ def _folders(*paths: str) -> tuple[str, ...]:
 def _library_roots() -> tuple[str, ...]:
     """Where installed code lives. All other code is the user's own."""
     scripts = sysconfig.get_path("scripts"), sysconfig.get_path("scripts", "posix_user")
-    return (*_folders(sysconfig.get_path("stdlib"), *scripts, *installed_folders()), "<frozen ")
+    return (*_folders(sysconfig.get_path("stdlib"), *scripts, *installed_folders()), *_GENERATED)
 
 
 def _set_roots() -> None:

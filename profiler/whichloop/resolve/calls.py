@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sysconfig
-from itertools import groupby
+from itertools import dropwhile, groupby
 
 import numpy as np
 
@@ -68,6 +68,9 @@ class Calls:
 
 def _outermost(stack: Stack) -> str | None:
     runs = [list(run) for _, run in groupby(stack, lambda frame: frame.owner == "user")]
+    if len(runs) == 1 and stack[0].name.startswith("threading."):  # a pool was handed the function
+        handed = list(dropwhile(_is_standard, stack))
+        return _called(handed) if handed else None
     for i in range(1, len(runs)):
         # Runners and the standard library's decorators only lead to more of the user's code.
         passes_through = i + 1 < len(runs) and (

@@ -123,6 +123,8 @@ class Modules:
     def function_name(self, file: str, function: str, receiver: int = 0) -> str:
         """An inherited method goes by the public class of its object: `receiver` is that id()."""
         module = self.name_of(file) or os.path.basename(file).removesuffix(".py")
+        if module.startswith("<"):  # generated code, which is named as a wrapper is
+            return f"<generated>.{function}"
         base, _, method = function.partition(".")
         for each in _lineage(namespace(module).get(base), receiver):
             home = _of_class(each, "__module__")

@@ -63,7 +63,8 @@ class SampleNamer:
             return Compiled(None, None)
         stack = self._stacks.at(sample.stack)
         name = self._compiled.of(sample, stack)
-        self._calls.note_compiled(stack, name.library)
+        if sample.activity != "freeing":
+            self._calls.note_compiled(stack, name.library)
         return name
 
     def _sample(self, raw: RawSample, name: Compiled, ran: str | None, scale: float) -> Sample:

@@ -80,7 +80,6 @@ class Stacks:
 
 
 def _is_generated(code: RawCode) -> bool:
-    """Whether it is a method that dataclasses or namedtuple wrote."""
-    return code.file == "<string>" and (
-        code.function.startswith("__create_fn__.") or code.function == "<lambda>"
-    )
+    """Whether it is a method that dataclasses, namedtuple or scipy.stats wrote."""
+    starts = "__create_fn__.", "<lambda>", "_parse_args"
+    return code.file == "<string>" and code.function.startswith(starts)

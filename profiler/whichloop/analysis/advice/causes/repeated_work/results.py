@@ -9,9 +9,12 @@ from whichloop.analysis.advice.items import Finding
 from whichloop.analysis.advice.places import FEWEST_CALLS, Place, Share, is_direct, ms_of
 from whichloop.analysis.advice.recipes import Recipe
 from whichloop.analysis.advice.run import Run
+from whichloop.model.places import Stack
+from whichloop.model.text import milliseconds
 
 _MOSTLY = 0.6
 _OFTEN = 0.25
+_SAVED_BY_CACHE = 0.9
 _LEAST_SHARE = 0.1  # of all work, for which a variable is worth its memory
 _ASSUMES = "nothing else changes its inputs, or writes to its result"
 # Calls whose result follows from their arguments alone, unless they draw random numbers.
@@ -115,3 +118,27 @@ def on_several_lines(run: Run) -> Iterator[Finding]:
         others = dict.fromkeys(f"{p.text[:40]} (line {p.site.line})" for p, _ in found if p != main)
         why += f". The same holds for {', '.join(list(others)[:4])}." if others else "."
         yield kept.finding(main.site, main.name, why, shares, left=0)
+
+
+def in_each_run(run: Run) -> Iterator[Finding]:
+    for place in run.places.values():
+        pairs = zip(place.shares, place.below, strict=True)
+        shares = [share for share, frames in pairs if _compiles(frames)]
+        if shares:
+            yield Finding(
+                "cached_compilation",
+                place.site,
+                "numba",
+                [(each.part, _SAVED_BY_CACHE * each.ms) for each in shares],
+                f"numba compiles this function in each run. That takes "
+                f"{milliseconds(ms_of(shares))} ms.",
+                "Pass cache=True to its decorator, so that later runs load the compiled code.",
+                changes_bits=False,
+                replaces=True,
+                everywhere=True,
+            )
+
+
+def _compiles(frames: Stack) -> bool:
+    names = {each.name.rpartition(".")[2] for each in frames if each.name.startswith("numba.")}
+    return "compile_extra" in names and all(each.owner != "user" for each in frames)
