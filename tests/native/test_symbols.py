@@ -6,6 +6,7 @@ import pytest
 from numpy._core._multiarray_umath import __cpu_dispatch__
 
 from platforms import needs
+from whichloop.native.demangle import demangle
 from whichloop.native.symbols import Symbol, symbol_at, target_of
 
 
@@ -42,3 +43,16 @@ def test_every_dispatched_target_is_recognised(target):
 
 def test_a_name_without_a_target_is_baseline():
     assert target_of("DOUBLE_log") == "baseline"
+
+
+@pytest.mark.parametrize(
+    ("symbol", "name"),
+    [
+        ("_ZN3svm6Kernel3dotEPKdi.isra.0", "svm::Kernel::dot"),
+        ("_ZZN3fft3runEvENKUlvE_clEv", "fft::run"),
+        ("_ZN6polars4sort17h0123456789abcdefE", "polars::sort"),
+        ("_RNvNtCs1234_6polars4sort3run", None),
+    ],
+)
+def test_a_mangled_name_is_made_readable_or_left_out(symbol, name):
+    assert demangle(symbol) == name

@@ -49,6 +49,22 @@ def test_the_report_starts_with_the_budget_and_the_lines(profile):
     assert "sleep(0.04)" in profile.table("line")
 
 
+@pytest.mark.parametrize(
+    ("parts", "shown"),
+    [
+        ([("python", 9, None, "a.f"), *[("python", 5, None, "a.g")] * 3], "Python, in a.g"),
+        ([("waiting", 9, None, "a.f"), *[("native", 3, s, "a.f") for s in "vwxyz"]], "engine"),
+        ([("waiting", 9, None, "a.f"), ("native", 3, "v", "a.f")], "waiting, in a.f"),
+    ],
+)
+def test_a_line_is_mostly_in_what_adds_up_to_most(parts, shown):
+    data, stack = sampled(), (MAIN, step(9, "a.g(a.f())"))
+    for kind, count, symbol, call in parts:
+        fields = {"library": symbol and "engine", "symbol": symbol, "call": call}
+        data.samples.append(Sample(stack, kind, 100.0 * count, count, **fields))
+    assert str(Profile(data)).splitlines()[5].endswith(f"  {shown}")
+
+
 def test_a_long_line_keeps_its_call_and_fits():
     data = sampled()
     line = step(9, f"{'result_' * 9} = signal.convolve2d({'argument, ' * 20})")

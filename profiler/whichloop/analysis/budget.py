@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections import defaultdict
+from dataclasses import replace
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from whichloop.model.data import Loop, Recorded
@@ -13,6 +15,7 @@ from whichloop.model.text import milliseconds
 
 _BUSY_SHARE = 0.1
 _LEAST_BUSY_MS = 10
+_LEAST_OF_LIBRARY = 0.25  # of its time, for one function to stand for it
 
 
 class Part(NamedTuple):
@@ -41,17 +44,26 @@ def parts_of(data: Recorded) -> list[Part]:
 
 
 def mostly_in(row: Group) -> Loop | Sample:
-    """A row's largest part: the main loop of an op, or the largest sample of a compiled function,
-    of the interpreter's time or of the waiting. A wait for a core says nothing of the code."""
-    parts: dict[object, list[Sample]] = defaultdict(list)
-    for each in row.samples:
-        if each.kind != "helper" or not row.total_ms:
-            parts[each.kind, each.library, each.symbol].append(each)
-    samples = max(parts.values(), key=lambda part: sum(map(_ms_with_core, part)), default=[])
+    """A row's largest part: the main loop of an op, or a sample of a library's compiled code, of
+    the interpreter's time or of the waiting. A wait for a core says nothing of the code."""
+    own = [each for each in row.samples if each.kind != "helper" or not row.total_ms]
+    samples = _largest_part(own, "kind", "library")
     ops = group(row.loops, "op")
     if ops and ops[0].self_ms >= sum(map(_ms_with_core, samples)):
         return group(ops[0].loops, "loop")[0].merged()
-    return max(samples, key=_ms_with_core)
+    alike = _largest_part(samples, "symbol", "call")
+    main = max(alike, key=_ms_with_core)
+    is_spread = sum(map(_ms_with_core, alike)) < _LEAST_OF_LIBRARY * sum(
+        map(_ms_with_core, samples)
+    )
+    return replace(main, symbol=None, ran=None) if is_spread else main
+
+
+def _largest_part(samples: list[Sample], *fields: str) -> list[Sample]:
+    parts: dict[object, list[Sample]] = defaultdict(list)
+    for each in samples:
+        parts[attrgetter(*fields)(each)].append(each)
+    return max(parts.values(), key=lambda part: sum(map(_ms_with_core, part)), default=[])
 
 
 def _ms_with_core(sample: Sample) -> float:

@@ -1,4 +1,4 @@
-"""C++ symbols as their authors wrote them."""
+"""C++ and Rust symbols as their authors wrote them."""
 
 from __future__ import annotations
 
@@ -20,9 +20,11 @@ def _demangler() -> Any:
 
 
 @lru_cache(maxsize=4096)
-def demangle(name: str) -> str:
+def demangle(name: str) -> str | None:
     """The name without parameters, template arguments, lambdas or a compiler's ".isra.0"."""
     name = name.partition(".")[0] or name
+    if re.match(r"_R[CINMXY]", name):  # Rust's newer form, which no user could read as it is
+        return None
     if not name.startswith("_Z") or not _demangler():
         return name
     pointer = _demangler()(name.encode(), None, None, ctypes.byref(ctypes.c_int()))
@@ -33,4 +35,4 @@ def demangle(name: str) -> str:
     count = 1
     while count:
         text, count = re.subn(r"<[^<>()]*>|\([^<>()]*\)", "", text)
-    return re.sub(r"::\{lambda.*", "", text).removesuffix(" const").split()[-1]
+    return re.sub(r"::(\{lambda.*|h[0-9a-f]{16}$)", "", text).removesuffix(" const").split()[-1]

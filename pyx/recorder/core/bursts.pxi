@@ -26,7 +26,11 @@ cdef struct Burst:
 
 
 cdef inline uint64_t burst_kind(Hook *routine, const int64_t *mnk) noexcept nogil:
-    return routine.index << 16 | bit_length(elements_in(mnk)) << 8 | bit_length(max(mnk[2], 0))
+    return routine.index << 16 | bit_length(elements_in(mnk)) << 8 | depth_class(mnk)
+
+
+cdef inline uint64_t depth_class(const int64_t *mnk) noexcept nogil:
+    return bit_length(max(mnk[2], 0))
 
 
 cdef inline int64_t elements_in(const int64_t *mnk) noexcept nogil:

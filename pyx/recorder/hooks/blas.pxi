@@ -116,7 +116,7 @@ cdef apart finish_routine(Call *call) noexcept nogil:
     cdef int i, rows = 0
     note_region_if_attached(call.thread, state)
     outcome.elements = elements_in(call.mnk)
-    cdef Key key = key_of(call, &outcome, bit_length(max(call.mnk[2], 0)))
+    cdef Key key = key_of(call, &outcome, depth_class(call.mnk))
     set_site(&key, &site)
     cdef int64_t tracer = fill_event(&event, call, &outcome)
     event.part = event.writes = event.reads[0] = event.reads[1] = event.reads[2] = 0
