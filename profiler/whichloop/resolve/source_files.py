@@ -20,7 +20,7 @@ from whichloop.model.imports import installed_folders
 from whichloop.model.originals import ORIGINALS
 
 _FORKED_WITHOUT_EXEC = 0x40  # among the flags in /proc/PID/stat
-_MOST_CONFIRMED = 10_000
+_MOST_CHECKED = 10_000
 _JUMPS = {*dis.hasjrel, *dis.hasjabs}
 
 
@@ -48,7 +48,7 @@ def _interpreter_start_ns() -> int:
 
 _STARTED_NS = _interpreter_start_ns()
 _IMPORTED_NS = time.time_ns()
-_confirmed: set[int] = set()  # so that each profile need not search the heap again
+_checked: dict[int, bool] = {}  # so that each profile need not search the heap again
 
 
 class Text:
@@ -70,14 +70,17 @@ class Text:
 
     def gave_outline(self, function: str, outline: Outline, lines: range, since_ns: int) -> bool:
         """The same for code that ran at some time after `since_ns`."""
-        case = hash((self._file, self._text, function, outline, lines))
-        if self._changed_ns < _STARTED_NS or not self._changed_ns or case in _confirmed:
+        if self._changed_ns < _STARTED_NS or not self._changed_ns:
             return True
+        case = hash((self._file, self._text, function, outline, lines))
+        if case in _checked:
+            return _checked[case]
         key = function, outline.first_line
         if alive := [code for code in self._alive.get(key, ()) if code.co_linetable == outline[1]]:
             is_same = all(self.gave(code, lines) for code in alive)
-            if is_same and len(_confirmed) < _MOST_CONFIRMED:
-                _confirmed.add(case)
+            # A file that was edited just now may yet be reloaded.
+            if (is_same or self._changed_ns < _IMPORTED_NS) and len(_checked) < _MOST_CHECKED:
+                _checked[case] = is_same
             return is_same
         # A line table does not show an edit that keeps every word's length.
         return self._changed_ns < since_ns and any(
