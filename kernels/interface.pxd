@@ -31,7 +31,9 @@ cdef struct MathKernels:
     Runner contiguous, aligned_stores, strided, constant, sequential
     Runner complex_exp, complex_absolute  # for any layout
     int (*softmax)(bint logarithm, const Rows *rows) noexcept nogil  # -1 when out of memory
-    Loop numpy_power  # the runtime fills this in
+    # The runtime fills these in.
+    Loop numpy_power
+    bint logaddexp_warns_of_nan
 
 cdef enum:  # a kernel's operands
     OUT, X, Y, Z, OPERANDS

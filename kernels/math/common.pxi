@@ -8,7 +8,7 @@
 # in the others. `NAME_rare(x, y, lanes)` redoes the lanes that are left, and raises the flags that
 # the user is to see.
 
-from libc.math cimport INFINITY
+from libc.math cimport INFINITY, NAN
 
 ctypedef double (*Unary)(double) noexcept nogil
 ctypedef double (*Binary)(double, double) noexcept nogil

@@ -15,14 +15,16 @@ cdef inline V logaddexp_core(V x, V y, Row row, M *rare) noexcept nogil:
 
 
 cdef V logaddexp_rare(V x, V y, M lanes) noexcept nogil:
-    """The second term matters only beside a tiny maximum. As in NumPy, a NaN is invalid, and the
-    difference may overflow."""
+    """The second term matters only beside a tiny maximum. As in NumPy, a NaN may be invalid, and
+    the difference may overflow."""
     cdef M nan = lanes & (is_nan(x) | is_nan(y))
     cdef M apart = lanes & ~nan & ~same_bits(x, y)
     cdef V a = opaque(choose(apart, x, 1)), b = opaque(choose(apart, y, 1))
     cdef V top = choose(apart, at_least(a, b), choose(nan, 1, x))
     cdef M tiny = apart & ~outside(magnitude(top), 0, SMALL)
-    cdef V result = top + invalid_in(nan), gap = opaque(-magnitude(a - b))
+    cdef V result = top + invalid_in(nan if table.logaddexp_warns_of_nan else no_lanes())
+    cdef V gap = opaque(-magnitude(a - b))
+    result = choose(nan, <real>NAN, result)
     if lane_set(tiny):
         return result + choose(tiny, exp_rare(gap, gap, tiny), 0)
     return result

@@ -70,6 +70,21 @@ cdef int index_kernels(str entries, dict mirrored) except -1:
     return 0
 
 
+cdef bint logaddexp_warns_of_nan() except -1:
+    """NumPy's does up to 2.5. Its loop is called here, since a trace would record the ufunc."""
+    cdef double values[3]
+    cdef char *data[3]
+    cdef Py_ssize_t steps[3]
+    cdef Py_ssize_t n = 1, i
+    for i in range(3):
+        values[i], data[i], steps[i] = NAN, <char *>&values[i], sizeof(double)
+    ufunc = np.logaddexp
+    cdef int index = ufunc.types.index("dd->d")
+    take_flags()
+    call_loop(<UFunc *>ufunc, index, data, &n, steps)
+    return take_flags() != 0
+
+
 def load_target(str name, float32, float64, arithmetic, bint replaces_maths):
     """Join a target's capsules into a handle for select_target()."""
     cdef Target *target = <Target *>calloc(1, sizeof(Target))
@@ -81,6 +96,7 @@ def load_target(str name, float32, float64, arithmetic, bint replaces_maths):
         target.maths[i] = <MathKernels *>PyCapsule_GetPointer(capsule, "whichloop.kernels")
         address = _recorder.loop_address(np.power, np.power.types.index(types))
         target.maths[i].numpy_power = <Loop><uintptr_t>address
+        target.maths[i].logaddexp_warns_of_nan = logaddexp_warns_of_nan()
     target.arithmetic = <Kernel *>PyCapsule_GetPointer(arithmetic, "whichloop.kernels")
     target.replaces_maths = replaces_maths
 
