@@ -28,6 +28,7 @@ for column in "$@"; do
             # Much of the test group has no free-threaded wheels.
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl pytest hypothesis scipy scikit-learn
             tests=(tests/record/test_{ufuncs,ops,sites,tracing,properties,discovery}.py
+                tests/record/test_sampler{,_safety}.py
                 tests/{native,measure/test_verdicts.py,frontends/test_features.py})
         else
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test

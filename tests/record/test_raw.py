@@ -146,3 +146,11 @@ def test_an_unknown_ufunc_layout_is_refused(run_python):
         offset.value -= 8
     """
     assert "not laid out as whichloop expects" in run_python(program)
+
+
+def test_ufuncs_that_share_a_table_of_loops_are_both_seen():
+    for _ in range(2):
+        with whichloop.trace() as profile:
+            np.fft.ifft(np.fft.fft(np.ones(17, complex)))
+        lengths = {each.op: each.keywords.get("n") for each in profile.loops if "fft" in each.op}
+        assert lengths == {"fft.fft": "17", "fft.ifft": "17"}

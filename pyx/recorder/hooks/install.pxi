@@ -66,6 +66,7 @@ cdef int unhook_everything() except -1:
     if tracing.applied:
         tracing.suspend()
         if op_tables:
+            release_shared_loops()
             release_ufuncs()
         forget_samples()
     return 0

@@ -141,12 +141,29 @@ cdef Hook *loop_hook(PyUFuncObject *ufunc, const char *types, void *function) ex
     return hook
 
 
+# Loops that were hooked through another ufunc with the same table, as fft and ifft have. From NumPy
+# 2.6 on each ufunc also keeps its own copy of the pointer.
+cdef set shared_loops = set()
+
+
 cdef int hook_loops(PyUFuncObject *ufunc) except -1:
     cdef const char *types
     cdef void *function
     cdef int index
     for index in range(ufunc.ntypes):
         types, function = ufunc.types + index * ufunc.nargs, ufunc.functions[index]
-        if function and not tracing_hook(function) and find_loop(ufunc, types) == index:
+        if not function or find_loop(ufunc, types) != index:
+            continue
+        if tracing_hook(function):
+            shared_loops.add((<object>ufunc, index))
+            write_loop(ufunc, index, function)
+        else:
             tracing.add_loop(<object>ufunc, index, loop_hook(ufunc, types, unhooked(function)))
+    return 0
+
+
+cdef int release_shared_loops() except -1:
+    while shared_loops:
+        ufunc, index = shared_loops.pop()
+        write_loop(<PyUFuncObject *>ufunc, index, (<PyUFuncObject *>ufunc).functions[<int>index])
     return 0

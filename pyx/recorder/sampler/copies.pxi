@@ -148,8 +148,7 @@ cdef KnownCode *copy_code(uintptr_t address) noexcept nogil:
     if not (has_type(address, &PyCode_Type) and copy_from(address, header, WL_CODE_BYTES)):
         return NULL
     cdef CodeFields fields = wl_fields_of_code(header)
-    # The allocator links freed blocks through the count, and leaves the type as it was.
-    if not 0 < fields.references <= <int64_t>0xFFFFFFFFU:
+    if not fields.is_alive:
         return NULL
     cdef Code code = Code(copy_str(fields.file), copy_str(fields.name), NULL, fields.first_line, 0)
     if not (code.file and code.name):

@@ -19,14 +19,17 @@ cdef extern from "Python.h":
 cdef extern from "recorder/platform/layouts.h" nogil:
     enum: WL_STATE_NEXT, WL_STATE_THREAD, WL_STATE_NATIVE_THREAD, WL_STATE_CONTEXT, WL_STATE_FRAME
     enum: WL_SECOND_STEP, WL_FRAME_BYTES, WL_CODE_BYTES, WL_HEADER_BYTES
+    enum: WL_CODE_COPIES, WL_FIRST_COPY
     enum: WL_BYTES_OFFSET, WL_TYPE_OFFSET, WL_SIZE_OFFSET, WL_ITEM_SIZE_OFFSET
     ctypedef struct FrameFields "wl_frame_fields":
         uintptr_t previous, code, instruction
         bint in_generator
+        int copy
     ctypedef struct CodeFields "wl_code_fields":
         uintptr_t file, name, line_table
-        int64_t references, size, first_traceable
+        int64_t size, first_traceable
         int first_line, arguments
+        bint is_alive
     FrameFields wl_fields_of_frame(const void *)
     CodeFields wl_fields_of_code(const void *)
     int wl_character_bytes(const PyASCIIObject *)

@@ -33,6 +33,12 @@ cdef uintptr_t receiver_in(uintptr_t frame) noexcept nogil:
     return word_at(first + WL_TYPE_OFFSET)
 
 
+cdef inline uintptr_t bytecode_of(const FrameFields *frame) noexcept nogil:
+    if not frame.copy:
+        return frame.code + WL_CODE_BYTES
+    return word_at(word_at(frame.code + WL_CODE_COPIES) + WL_FIRST_COPY + 8 * frame.copy)
+
+
 cdef bint walk_frames(uintptr_t frame) noexcept nogil:
     """A function that calls itself counts once, so that recursion makes few stacks."""
     cdef const void *copy
@@ -52,7 +58,7 @@ cdef bint walk_frames(uintptr_t frame) noexcept nogil:
         if fields.in_generator and not fields.previous:
             return False  # It is just being suspended or resumed.
         here, frame, known = frame, fields.previous, copy_code(fields.code)
-        offset = fields.instruction - fields.code - WL_CODE_BYTES
+        offset = fields.instruction - bytecode_of(&fields)
         if not known or (offset < known.first_traceable and not fields.in_generator):
             continue  # one of the interpreter's own, or one that has not begun
         if walk.depth and walk.places[walk.depth - 1].code == known.code:
