@@ -10,6 +10,7 @@ from awkward import ANY, COMMON, INTEGERS, check_against_numpy
 from whichloop import kernels
 
 TARGETS = kernels.available_targets()
+CRASHES_COMPARING = np.lib.NumpyVersion(np.__version__) < "2.3.0"  # with an int out of range
 WITH_KERNELS = [
     *("add", "subtract", "multiply", "divide", "square", "negative", "reciprocal", "sqrt"),
     *("absolute", "minimum", "maximum", "less", "less_equal", "greater", "greater_equal", "equal"),
@@ -43,9 +44,7 @@ def ufunc_case(draw, names, shape=None, codes=ANY):
         for buffer in (*draw.memory, *inputs):
             if isinstance(buffer, np.ndarray) and buffer.dtype == bool and buffer.flags.writeable:
                 buffer[...] = buffer.view("u1") != 0
-    if np.__version__.startswith("2.0.") and ufunc.types[-2].endswith(
-        "?"
-    ):  # It can crash comparing these.
+    if CRASHES_COMPARING and ufunc.types[-2].endswith("?"):
         inputs = [3 if isinstance(x, int) and not -128 <= x < 128 else x for x in inputs]
     if draw.chance(0.6):
         return ufunc, inputs

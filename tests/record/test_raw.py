@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+import whichloop
 from platforms import needs
 from whichloop.record.raw import read
 from whichloop.record.recording import attach_numpy, new_recording

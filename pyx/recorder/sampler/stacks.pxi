@@ -58,7 +58,7 @@ cdef bint walk_frames(uintptr_t frame) noexcept nogil:
         if fields.in_generator and not fields.previous:
             return False  # It is just being suspended or resumed.
         here, frame, known = frame, fields.previous, copy_code(fields.code)
-        offset = fields.instruction - bytecode_of(&fields)
+        offset = fields.instruction - bytecode_of(&fields) if known else 0
         if not known or (offset < known.first_traceable and not fields.in_generator):
             continue  # one of the interpreter's own, or one that has not begun
         if walk.depth and walk.places[walk.depth - 1].code == known.code:
