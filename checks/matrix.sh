@@ -26,10 +26,11 @@ for column in "$@"; do
         esac
         if [[ $version == *t ]]; then
             # Much of the test group has no free-threaded wheels.
-            pip install "${wanted[@]}" "$prefix"/wheels/*.whl pytest hypothesis scipy scikit-learn
-            tests=(tests/record/test_{ufuncs,ops,sites,tracing,properties,discovery}.py
-                tests/record/test_sampler{,_safety}.py
-                tests/{native,measure/test_verdicts.py,frontends/test_features.py})
+            pip install "${wanted[@]}" "$prefix"/wheels/*.whl pytest hypothesis mpmath coverage greenlet \
+                scipy scikit-learn
+            # Tests that want a silent program would see Python's warning about the GIL.
+            tests=(tests/{record,native,kernels,measure,analysis,frontends/test_features.py}
+                -k "not test_a_forked_child_keeps_the_pool")
         else
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test
             tests=(tests)

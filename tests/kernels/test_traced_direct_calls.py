@@ -32,7 +32,7 @@ def row_of(call, threads=1):
         (lambda: X + SINGLE, "add", "add_float64", "buffered"),
         (lambda: GRID[:, :3] + GRID[0, :3], "add", "add_float64", "short rows"),
         (lambda: GRID.sum(0), "add.reduce", "add_columns_float64", "contiguous"),
-        (lambda: X.reshape(-1, 3).max(1), "maximum.reduce", "maximum_rows_float64", "short rows"),
+        (lambda: WHOLE.reshape(-1, 4).max(1), "maximum.reduce", "maximum_rows_int64", "short rows"),
         (lambda: np.add.outer(X[:50], X[:50]), "add.outer", "add_float64", "broadcast"),
         (lambda: np.where(MASK, X, X), "where", "where_int64", "contiguous"),
         (lambda: X[MASK], "getitem", "compress_8", "indexed"),

@@ -31,17 +31,22 @@ def words(address, count):
     return list((ctypes.c_size_t * count).from_address(address))
 
 
+def fields_of(item, count):
+    """Numbered as after a header of two words. A free-threaded Python's is longer."""
+    return words(id(item) + object.__basicsize__ - 16, count)
+
+
 def pointers():
     """Read straight from memory, so that the recorder's own account of it is not trusted."""
     found = []
     for ufunc in (np.add, np.log, np.sin, np.matmul, scipy.special.erf):
-        fields = words(id(ufunc), 21)
+        fields = fields_of(ufunc, 21)
         found += [fields[20], words(fields[4], ufunc.ntypes)]  # its vectorcall, and its loops
     for function in (np.zeros, np.add.reduce, X.sort, np.frompyfunc):
-        found += words(words(id(function), 3)[2], 2)  # the method definition
+        found += words(fields_of(function, 3)[2], 2)  # the method definition
     for kind in (np.ndarray, Subclass):
-        found += words(words(id(kind), 15)[14], 3)  # the mapping slots
-    return [*found, words(id(np.ufunc), 7)[6], words(id(type(len)), 16)[15]]  # dealloc and hash
+        found += words(fields_of(kind, 15)[14], 3)  # the mapping slots
+    return [*found, fields_of(np.ufunc, 7)[6], fields_of(type(len), 16)[15]]  # dealloc and hash
 
 
 def work():

@@ -138,7 +138,8 @@ def test_an_unknown_ufunc_layout_is_refused(run_python):
     program = """
         import ctypes, numpy as np, whichloop
         trace = whichloop.trace()
-        offset = ctypes.c_ssize_t.from_address(id(np.ufunc) + 7 * 8)  # tp_vectorcall_offset
+        fields = id(np.ufunc) + object.__basicsize__
+        offset = ctypes.c_ssize_t.from_address(fields + 5 * 8)  # tp_vectorcall_offset
         offset.value += 8
         try:
             trace.__enter__()
