@@ -58,3 +58,20 @@ def test_pytest(tmp_path, options):
         "-m", "pytest", *options, script, cwd=tmp_path, PYTEST_DISABLE_PLUGIN_AUTOLOAD="1"
     )
     assert counting_ms(done, tmp_path) > 0 and "test_it.py:7" in done.stdout
+
+
+def test_a_sample_during_the_import_of_numpy_takes_no_later_time(tmp_path):
+    """At this rate, one is sure to fall in the calibration that follows that import."""
+    program = """
+from whichloop._recorder import tune_sampler
+tune_sampler(period_ns=100_000)
+sum(range(2_000_000))
+import numpy
+tune_sampler()
+count()
+"""
+    script = write(tmp_path / "main.py", WORK + program)
+    counted_ms = counting_ms(command("run", "-qorun.json", script, cwd=tmp_path), tmp_path)
+    samples = whichloop.load(tmp_path / "run.json").data.samples
+    importing = [each for each in samples if each.site.source == "import numpy"]
+    assert sum(each.ms - each.descheduled_ms for each in importing) < counted_ms / 4

@@ -30,7 +30,12 @@ cdef int hook_numpy() except -1:
         plan_allocator()
         plan_ufunc_lifetimes()
         plan_function(sys.modules["_imp"].exec_dynamic, <void *>on_import, None)
-        calibrate()
+        hold_sampler()  # It would misread this thread's clocks, which calibration borrows.
+        try:
+            calibrate()
+        finally:
+            sampler.holds -= 1
+            resume_sampler()
     hook_new_modules()
     forget_fault_sites()
     tracing.resume()

@@ -48,6 +48,7 @@ cdef struct Account:
     Record *outside_ops
     Clocks clocks  # as last seen
     int64_t unassigned, off_cpu  # ns: outside ops, and off the CPU, that no sample has been given
+    int64_t off_cpu_outside  # as much of `off_cpu` as can have been outside ops and pauses
     int64_t signalled_at, all_ticks, user_ticks  # at the last signal; the latter two in ns
 
     Record *sharers[MOST_SHARERS]  # samples since the kernel's last tick
@@ -106,7 +107,9 @@ cdef void advance(Account *account, Clocks *clocks) noexcept nogil:
     cdef int64_t outside = <int64_t>(
         (passed - clocks.in_ops + account.clocks.in_ops) * accounts.ns_per_tick)
     account.unassigned += outside
-    account.off_cpu += <int64_t>(passed * accounts.ns_per_tick) - (clocks.cpu - account.clocks.cpu)
+    cdef int64_t off = <int64_t>(passed * accounts.ns_per_tick) - (clocks.cpu - account.clocks.cpu)
+    account.off_cpu += off
+    account.off_cpu_outside += min(off, max(outside, 0))
     account.clocks = clocks[0]
     if account.outside_ops:
         account.outside_ops.ns += outside
@@ -149,7 +152,7 @@ cdef bint add_sample(Sample sample, int64_t ns, int64_t count) noexcept nogil:
 
 cdef void share_cpu_time(Account *account) noexcept nogil:
     """Give the thread's unassigned time on the CPU to its latest samples, in equal parts."""
-    cdef int64_t ns = max(account.unassigned - max(account.off_cpu, 0), 0)
+    cdef int64_t ns = max(account.unassigned - max(account.off_cpu_outside, 0), 0)
     cdef int i
     for i in range(account.sharer_count):
         account.sharers[i].ns += ns // account.sharer_count

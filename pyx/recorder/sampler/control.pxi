@@ -67,6 +67,12 @@ cdef void resume_sampler() noexcept:
     start_watcher()
 
 
+cdef void hold_sampler() noexcept:
+    """Take no samples until `holds` is lowered, and resume_sampler() is called."""
+    sampler.holds += 1
+    stop_watcher()
+
+
 cdef void start_sampling() noexcept:
     if not sampler.users:
         watcher.started = ticks()
@@ -114,8 +120,7 @@ pthread_atfork(NULL, NULL, sampler_after_fork)
 cdef void *without_watcher(void *a, void *b, void *c, void *d, void *e, Hook *hook) noexcept:
     """Python warns of a fork beside another thread, and unshare and setns fail beside one."""
     cdef int pid = getpid()
-    sampler.holds += 1
-    stop_watcher()
+    hold_sampler()
     cdef void *result = hook.original(a, b, c, d, e)
     sampler.holds -= pid == getpid()
     cdef TracerWork work = begin_tracer_work()

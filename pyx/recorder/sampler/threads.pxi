@@ -12,7 +12,7 @@ cdef void set_state(Account *account, uintptr_t state, Thread *thread) noexcept 
     account.state, account.ident = state, word_at(state + WL_STATE_THREAD) if state else 0
     account.outside_ops = interned(&store.samples, &total, sizeof(total)) if state else NULL
     account.clocks = clocks_of(thread, wl_thread_cpu(account.thread, WL_EXACT_CPU))
-    account.unassigned = account.off_cpu = account.sharer_count = 0
+    account.unassigned = account.off_cpu = account.off_cpu_outside = account.sharer_count = 0
     account.signalled_at, account.was_blocked = account.clocks.cpu, False
     if accounts.starter == account and not state:
         accounts.starter = NULL
@@ -84,10 +84,11 @@ cdef void settle(Account *account) noexcept nogil:
 cdef void assign_waiting(Account *account, Sample sample, Clocks *clocks,
                          int count) noexcept nogil:
     """The thread's unassigned time off the CPU. If it is in an op, that has the time already."""
-    cdef int64_t ns = max(account.off_cpu, 0)
+    cdef int64_t ns = max(account.off_cpu, 0), outside = account.off_cpu_outside
     account.off_cpu -= ns
+    account.off_cpu_outside = 0
     if sample.kind == WAITING:
-        ns = max(min(ns, account.unassigned), 0)
+        ns = max(min(ns, outside, account.unassigned), 0)
         account.unassigned -= ns if sample.stack and add_sample(sample, ns, count) else 0
     elif sample.stack and clocks.call_start:
         hold_for_op(account, sample, clocks.call_start, ns)
