@@ -338,6 +338,22 @@ def test_a_librarys_function_that_a_pool_runs_is_the_call():
     assert {each.call for each in profile.loops if each.op == "partition"} == {"numpy.median"}
 
 
+def test_a_call_that_an_override_takes_keeps_its_time():
+    class Overriding:
+        def __array_ufunc__(self, *arguments, **keywords):
+            time.sleep(0.1)
+            return interpret()
+
+        __array_function__ = __array_ufunc__
+
+    for call in (np.sin, np.sort, np.concatenate):
+        with whichloop.trace() as profile:
+            call([Overriding()] if call is np.concatenate else Overriding())
+            repeat(int, 0.01)
+        assert source_of(largest(profile, "waiting")) == "time.sleep(0.1)"
+        assert largest(profile, "python").function == "count"
+
+
 def test_a_command_line_runner_is_not_the_call():
     click = pytest.importorskip("click")
     command = click.command("work")(lambda: np.median(np.ones(9)))

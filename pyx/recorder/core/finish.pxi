@@ -67,6 +67,8 @@ cdef inline void drop_call(Call *call, Outcome *outcome) noexcept nogil:
         change_overlap(&threads.with_gil, -1, outcome.end)
     call.parent.nested += call.nested
     call.state = COUNTED
+    if unlikely(call.thread.holds_samples):
+        release_samples(call)
 
 
 cdef inline int64_t fill_event(Event *event, Call *call, Outcome *outcome) noexcept nogil:

@@ -201,3 +201,26 @@ cdef void claim_samples(Call *call, uint64_t row) noexcept nogil:
         account.in_op_count = kept
     call.thread.holds_samples = kept > 0
     unlock(&store.lock)
+
+
+cdef void release_samples(Call *call) noexcept nogil:
+    """The call was no op after all, as one that __array_ufunc__ takes over, and its thread holds
+    samples. They go to the op around it, or else are outside ops. This takes the lock itself."""
+    cdef InOp *held
+    cdef int i, kept = 0
+    lock(&store.lock)
+    cdef Account *account = account_of(call.thread.native_id)
+    for i in range(account.in_op_count if account else 0):
+        held = &account.in_op[i]
+        if call.depth > 1:
+            if held.call_start == call.start:
+                held.call_start = call.parent.start
+            kept += 1
+        elif held.call_start == call.start:
+            held.sample.kind = WAITING if held.sample.activity >= BLOCKED else NATIVE
+            tell_python_apart(&held.sample)
+            account.unassigned -= held.ns if add_sample(held.sample, held.ns, held.count) else 0
+    if account:
+        account.in_op_count = kept
+    call.thread.holds_samples = kept > 0
+    unlock(&store.lock)

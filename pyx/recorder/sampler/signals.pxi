@@ -86,6 +86,17 @@ cdef void locate(Sample *sample, const Interruption *seen) noexcept nogil:
         sample.caller = runtime_caller(seen)
 
 
+cdef inline bint is_interpreters(const Sample *sample) noexcept nogil:
+    return in_interpreter(sample.caller if sample.caller else sample.pc)
+
+
+cdef void tell_python_apart(Sample *sample) noexcept nogil:
+    """From other compiled code. The interpreter's system calls stay with that."""
+    if (sample.kind == NATIVE and is_interpreters(sample)
+            and not (sample.caller and sample.activity == IN_KERNEL)):
+        sample.kind, sample.activity, sample.pc, sample.caller = PYTHON, COMPUTING, 0, 0
+
+
 cdef void sample_helper(Account *account, const Interruption *seen, int activity) noexcept nogil:
     cdef int64_t cpu = wl_thread_cpu(account.thread, WL_EXACT_CPU)
     cdef int64_t ns = min(cpu - account.clocks.cpu, LONGEST_GAP_NS)
@@ -114,10 +125,9 @@ cdef void sample_python_thread(Account *account, const Interruption *seen,
     if not is_left_out(&clocks):
         sample = sample_of(account, NATIVE if clocks.is_outside else IN_OP, activity)
         locate(&sample, seen)
-        if not in_interpreter(sample.caller if sample.caller else sample.pc):
+        if not is_interpreters(&sample):
             accounts.starter, accounts.starter_seen = account, clocks.now
-        elif clocks.is_outside and not (sample.caller and activity == IN_KERNEL):
-            sample.kind, sample.activity, sample.pc, sample.caller = PYTHON, COMPUTING, 0, 0
+        tell_python_apart(&sample)
         if sample.stack and clocks.is_outside:
             record = record_of(sample)
         elif sample.stack:
