@@ -234,6 +234,7 @@ cdef void end_pause(Thread *thread) noexcept:
     if thread.paused == 1 and not thread.current.depth:
         threads.paused_cpu += max(nanoseconds(CLOCK_THREAD_CPUTIME_ID) - thread.paused_cpu, 0)
         thread.op_ticks += ticks() - thread.paused_at
+        discount_pause(thread.paused_at)
     thread.paused -= 1
 
 

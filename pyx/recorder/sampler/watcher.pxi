@@ -179,6 +179,12 @@ cdef void watch_threads(int64_t age) noexcept nogil:
         account = following
 
 
+cdef void discount_pause(int64_t start) noexcept nogil:
+    """A trace does not age in a pause, so a short program is sampled densely after long imports."""
+    cdef int64_t now = ticks()
+    watcher.started = min(watcher.started + now - start, now)
+
+
 cdef int64_t watch_period(int64_t age) noexcept nogil:
     """It is longer while threads only compute, since they then sample themselves."""
     cdef bint is_quiet = (ticks() - watcher.stirred) * accounts.ns_per_tick > age // 4
