@@ -354,6 +354,16 @@ def test_a_call_that_an_override_takes_keeps_its_time():
         assert largest(profile, "python").function == "count"
 
 
+def test_threads_too_brief_for_a_sample_are_not_lost():
+    with whichloop.trace() as profile:
+        for _ in range(40):
+            thread = threading.Thread(target=lambda: [count() for _ in range(4)])
+            thread.start()
+            thread.join()
+    theirs = [each for each in profile.data.samples if each.thread != "MainThread"]
+    assert sum(each.ms for each in theirs) + profile.data.unsampled_ms > profile.wall_ms / 4
+
+
 def test_a_command_line_runner_is_not_the_call():
     click = pytest.importorskip("click")
     command = click.command("work")(lambda: np.median(np.ones(9)))

@@ -89,7 +89,8 @@ class SampleNamer:
 
 
 def has_enough(raw: RawRecording) -> bool:
-    return sum(each.count for each in raw.sampled.samples) >= FEWEST_SAMPLES
+    samples = raw.sampled.samples
+    return sum(each.count for each in samples if each.kind != "outside") >= FEWEST_SAMPLES
 
 
 def _scales(samples: list[RawSample], raw: RawRecording) -> tuple[dict[int, float], float]:
@@ -110,7 +111,8 @@ def _scales(samples: list[RawSample], raw: RawRecording) -> tuple[dict[int, floa
         thread: min(exact[thread], ns + _LONGEST_REST_NS) for thread, ns in sampled.items() if ns
     }
     exact[raw.thread] = outside  # with its pauses, in which it read another profile
-    at_work = {raw.thread, *shared, *(row.native_thread for row in raw.rows)}
+    ended = (each.thread for each in samples if each.kind == "outside" and each.count)
+    at_work = {raw.thread, *shared, *ended, *(row.native_thread for row in raw.rows)}
     left = sum(ns - shared.get(thread, 0) for thread, ns in exact.items() if thread in at_work)
     return {thread: ns / sampled[thread] for thread, ns in shared.items()}, left
 

@@ -106,11 +106,11 @@ static int wl_timer_clock(void) {
 #endif
 }
 
-/* It fires only on the kernel's ticks. Returns -1 on failure. */
+/* It fires only on the kernel's ticks, from the next one on. Returns -1 on failure. */
 static int wl_open_timer(int thread, long period_ns) {
     struct { void *value; int signal, notify, thread, padding[11]; } event = {
         NULL, WL_SIGNAL, SIGEV_THREAD_ID, thread, {0}};
-    struct itimerspec every = {{0, period_ns}, {0, period_ns}};
+    struct itimerspec every = {{0, period_ns}, {0, 1}};
     int timer;
     if (syscall(SYS_timer_create, WL_CPU_CLOCK(thread, wl_timer_clock()), &event, &timer)) return -1;
     syscall(SYS_timer_settime, timer, 0, &every, NULL);
@@ -192,9 +192,11 @@ static void wl_sleep_while_zero(int *word, long ns) {
     syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, 0, &time, NULL, 0);
 }
 
+static void wl_wake(int *word) { syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0); }
+
 static void wl_set_and_wake(int *word) {
     __atomic_store_n(word, 1, __ATOMIC_SEQ_CST);
-    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, 1, NULL, NULL, 0);
+    wl_wake(word);
 }
 
 static void wl_name_thread(const char *name) { prctl(PR_SET_NAME, name); }
@@ -230,6 +232,7 @@ static void wl_each_image(wl_image_visitor visit) { dl_iterate_phdr(wl_visit_ima
 #define wl_leave_descriptors() 0
 #define wl_thread_state(thread, address) WL_UNKNOWN
 #define wl_sleep_while_zero(word, ns)
+#define wl_wake(word)
 #define wl_set_and_wake(word)
 #define wl_name_thread(name)
 #define wl_each_image(visit) ((void)(visit))

@@ -6,7 +6,8 @@
 
 cdef enum:  # kinds of sample
     IN_OP, NATIVE, PYTHON, WAITING, HELPER
-    OUTSIDE_OPS  # no sample, but the thread's exact time that the three kinds before share
+    OUTSIDE_OPS  # no sample, but the thread's exact time that the three kinds before share. Its
+    # count is 1 once the thread has ended.
 
 cdef tuple sample_kind_names = ("op", "native", "python", "waiting", "helper", "outside")
 

@@ -163,6 +163,7 @@ cdef void *on_thread_start(void *a, void *b, void *c, void *d, void *e, Hook *ho
         except Exception:
             pass
         enter_thread()
+        hasten_look()
         end_tracer_work(&work)
     return hook.original(a, b, c, d, e)
 

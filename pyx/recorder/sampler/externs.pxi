@@ -64,6 +64,7 @@ cdef extern from "recorder/platform/sampling.h" nogil:
     bint wl_leave_descriptors()
     int wl_thread_state(int, uintptr_t *)
     void wl_sleep_while_zero(int *, long)
+    void wl_wake(int *)
     void wl_set_and_wake(int *)
     void wl_name_thread(const char *)
     void wl_each_image(void (*)(const char *, uintptr_t, uintptr_t) noexcept nogil)

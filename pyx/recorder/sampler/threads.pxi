@@ -71,6 +71,8 @@ cdef void settle(Account *account) noexcept nogil:
         return
     clocks = clocks_of(linked_thread(account), wl_thread_cpu(account.thread, WL_EXACT_CPU))
     if account.link.ended:
+        if account.outside_ops:
+            account.outside_ops.count = 1
         clocks.now, clocks.in_ops = account.link.ended, account.link.op_ticks
         clocks.cpu = account.clocks.cpu + <int64_t>(
             (clocks.now - account.clocks.now) * accounts.ns_per_tick * (not account.was_blocked))

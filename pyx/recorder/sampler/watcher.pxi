@@ -26,6 +26,7 @@ cdef struct Watcher:
     long thread_count
     int64_t started, period  # ticks of the latest trace's start; ns
     int64_t stirred  # ticks at which a thread last started, or began a wait
+    int64_t hastened
     int64_t loaded_ticks, loaded_ns
     int64_t fixed_period  # for checks; 0 otherwise
     bint avoids_perf
@@ -223,6 +224,14 @@ cdef void start_watcher() noexcept nogil:
         wl_take_signal(on_signal)
         watcher.stopping = 0
         watcher.is_running = wl_start_thread(&watcher.handle, watch)
+
+
+cdef void hasten_look() noexcept nogil:
+    """So that a new thread gets its timer before it is gone."""
+    cdef int64_t least_ns = max(2 * SHORTEST_PERIOD_NS, accounts.count * PAUSE_PER_THREAD_NS)
+    if (ticks() - watcher.hastened) * accounts.ns_per_tick > least_ns:
+        watcher.hastened = ticks()
+        wl_wake(&watcher.stopping)
 
 
 cdef void stop_watcher() noexcept nogil:
