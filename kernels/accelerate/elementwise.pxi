@@ -213,8 +213,7 @@ cdef PyObject *call_masked(
     cdef bint has_kernel = can_use_kernel(function, signature)
     sort_axes(plan)
     merge_axes(plan)
-    if not (has_kernel or signature.slot >= 0 and maths_in_force) or (
-            plan.axes[0].steps[mask] != 1 or plan.ndim > 1 and plan.axes[0].n < SHORTEST_MASKED_ROW):
+    if not (has_kernel or signature.slot >= 0 and maths_in_force) or not is_worth_masking(plan):
         return DECLINED
     job.is_buffered = job.is_masked = True
     job.long_run = LONG_RUN if has_kernel else LONG_MATHS_RUN

@@ -7,9 +7,10 @@ cdef extern from * nogil:
     int lowest_bit "__builtin_ctzll"(uint64_t value)
 
 cdef enum:
-    SHORTEST_MASKED_ROW = 64
+    SHORT_MASKED_ROW = 4
+    LONG_MASKED_ROW = 64
     # The mean length of runs and gaps from which they are long. A maths kernel costs more to call.
-    LONG_RUN = 16
+    LONG_RUN = 6
     LONG_MATHS_RUN = 128
 
 
@@ -82,15 +83,37 @@ cdef void map_packed(const Job *job, const Tile *row, int mask) noexcept nogil:
     current.arithmetic[job.movers[OUT]](&transfer)
 
 
-cdef void map_masked(const Job *job, const Tile *tile) noexcept nogil:
-    """For a tile that fits the buffers, and a mask whose rows are contiguous."""
+cdef void map_masked_row(const Job *job, Tile row) noexcept nogil:
     cdef int mask = job.plan.operands - 1
+    cdef Py_ssize_t sampled = min(row.n, <Py_ssize_t>BUFFER // 4)
+    cdef char gathered[<int>BUFFER]
+    cdef Tile transfer = row
+    if row.steps[mask] != 1:
+        copy_operand(&transfer, X, &row, mask)
+        row.data[mask], row.steps[mask] = gathered, 1
+        copy_operand(&transfer, OUT, &row, mask)
+        current.arithmetic[kinds[BOOL].copy](&transfer)
+    if estimate_edges(row.data[mask], sampled) * job.long_run <= sampled:
+        map_runs(job, row, mask)
+    else:
+        map_packed(job, &row, mask)
+
+
+cdef void map_masked(const Job *job, const Tile *tile) noexcept nogil:
+    """For a tile that fits the buffers. It is walked along its longer side."""
     cdef Tile row = tile[0]
-    cdef Py_ssize_t sampled = min(row.n, <Py_ssize_t>BUFFER // 4), _row
-    row.rows = 1
-    for _row in range(tile.rows):
-        if estimate_edges(row.data[mask], sampled) * job.long_run <= sampled:
-            map_runs(job, row, mask)
-        else:
-            map_packed(job, &row, mask)
+    cdef Py_ssize_t _row
+    cdef int i
+    for i in range(OPERANDS if tile.rows > tile.n else 0):
+        row.steps[i], row.row_steps[i] = tile.row_steps[i], tile.steps[i]
+    row.n, row.rows = max(tile.n, tile.rows), 1
+    for _row in range(min(tile.n, tile.rows)):
+        map_masked_row(job, row)
         move_along(&row, row.row_steps, 1)
+
+
+cdef inline bint is_worth_masking(const Plan *plan) noexcept nogil:
+    """NumPy is faster on many rows of middling length, or with one truth value for each."""
+    cdef const Axis *row = &plan.axes[0]
+    return plan.size <= BUFFER or (row.steps[plan.operands - 1] != 0 and (
+        row.n >= LONG_MASKED_ROW or plan.ndim == 2 and row.n <= SHORT_MASKED_ROW))
