@@ -11,6 +11,7 @@ from html_profiles import MAIN, sampled, step
 from whichloop import Profile
 from whichloop.model.keys import KEYS, is_by_place
 from whichloop.model.samples import Sample
+from whichloop.render.html.overview import costliest
 
 PARTS = ["self_ms", "native_ms", "python_ms", "waiting_ms"]
 PLACES = [key for key in KEYS if is_by_place([key]) and key != "native"]
@@ -63,6 +64,7 @@ def test_a_line_is_mostly_in_what_adds_up_to_most(parts, shown):
         fields = {"library": symbol and "engine", "symbol": symbol, "call": call}
         data.samples.append(Sample(stack, kind, 100.0 * count, count, **fields))
     assert str(Profile(data)).splitlines()[5].endswith(f"  {shown}")
+    assert costliest(data, "line", 1)[0][0].leaf_percent > 50
 
 
 def test_a_long_line_keeps_its_call_and_fits():

@@ -63,8 +63,12 @@ def costliest(
     for each in groups[:top]:
         members: list[Loop | Sample] = [*each.loops, *each.samples]
         split = {colour: ms * scale for colour, ms in split_of(members).items()}
-        leaf = leaf_of(mostly_in(each))
-        in_leaf = sum(ms_of(member) for member in members if leaf_of(member)[0] == leaf[0])
+        leaf = leaf_of(part := mostly_in(each))
+        if isinstance(part, Sample) and part.library and not part.symbol:  # the whole library
+            members = [sample for sample in each.samples if sample.library == part.library]
+        else:
+            members = [member for member in members if leaf_of(member)[0] == leaf[0]]
+        in_leaf = sum(map(ms_of, members))
         rows.append(Row(each, split, leaf, 100 * in_leaf / (each.total_ms or 1)))
     return rows, groups[top:]
 
