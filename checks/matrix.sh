@@ -29,8 +29,7 @@ for column in "$@"; do
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl pytest hypothesis mpmath coverage greenlet \
                 scipy scikit-learn
             # Tests that want a silent program would see Python's warning about the GIL.
-            tests=(tests/{record,native,kernels,measure,analysis,frontends/test_features.py}
-                -k "not test_a_forked_child_keeps_the_pool")
+            tests=(tests/{record,native,kernels,measure,analysis,frontends/test_{features,accelerate}.py})
         else
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl --group test
             tests=(tests)

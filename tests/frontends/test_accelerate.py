@@ -177,7 +177,8 @@ def test_a_bad_thread_count_is_refused():
 
 def test_a_block_that_is_open_at_exit_ends_quietly():
     program = "import whichloop; block = whichloop.accelerate(); block.__enter__()"
-    done = subprocess.run([sys.executable, "-c", program], capture_output=True)
+    free_threaded = "-Wignore:The global interpreter lock"
+    done = subprocess.run([sys.executable, free_threaded, "-c", program], capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
 
 

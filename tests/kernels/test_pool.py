@@ -174,6 +174,7 @@ def test_a_forked_child_keeps_the_pool_and_gets_threads_of_its_own(run_python):
             assert os.wait()[1] == 0 and (x * 2).sum() == expected
         """,
         "-Werror",
+        "-Wignore:The global interpreter lock",  # on free-threaded Python
         OPENBLAS_NUM_THREADS="1",
     )
 
