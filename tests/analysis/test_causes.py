@@ -176,6 +176,17 @@ def test_numba_is_told_to_keep_what_it_compiled():
     assert advice.cause == "repeated-work" and "cache=True" in advice.fix
 
 
+def test_a_column_of_arrows_strings_is_compared_outside_ops():
+    fields = {"library": "libarrow", "symbol": "arrow::compute::Exec"}
+    profile = sampled("pandas.Series.__eq__", loops=((2, 3),), **fields)
+    profile.data.samples[0].kind = "native"
+    selecting = Site("program.py", 3, "main", 0, 3, 30, "    y = f(x)", "t[f(x)]")
+    stack = Frame(selecting, "main"), Frame(Site(), "pandas.DataFrame.__getitem__", "library")
+    profile.data.samples.append(Sample(stack, "python", 10.0, 10))
+    profile.data.contexts.append(Context(span_of(selecting), ((2, 3),), varies=True))
+    assert "groupby" in profile.advice()[0].fix
+
+
 def test_importing_is_no_loop():
     assert sampled("importlib._bootstrap._find_and_load", "solver.<module>").advice() == []
 

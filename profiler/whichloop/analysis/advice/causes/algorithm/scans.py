@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from whichloop.analysis.advice.causes.algorithm.distances import norms_of
 from whichloop.analysis.advice.growth import growth_of
+from whichloop.analysis.advice.interpreted import holds_up_loop
 from whichloop.analysis.advice.places import Place, Share, is_direct, largest, own_ms
 from whichloop.analysis.advice.recipes import Match, recipe
 from whichloop.analysis.advice.run import Run
@@ -13,6 +14,7 @@ from whichloop.model.shapes import inputs_of, size_of
 
 _MANY_PASSES = 20
 _MOSTLY = 0.6
+_OF_A_COMPARISON = 0.25
 _MOST_COORDINATES = 1000
 
 
@@ -107,10 +109,11 @@ def mask_for_each_bin(place: Place, run: Run) -> Match | None:
     exact=True,
 )
 def mask_for_each_group(place: Place, run: Run) -> Match | None:
-    around, row = run.loop_around(place), place.row()
-    if not (around and around.varies and row) or place.calls < _MANY_PASSES:
-        return None
-    if max(map(largest, place.rows)) <= SMALL_CALL:
+    around = run.loop_around(place)
+    in_numpy = place.calls >= _MANY_PASSES and max(map(largest, place.rows)) > SMALL_CALL
+    # Arrow's strings are compared outside any op.
+    in_arrow = place.inside("^arrow::") > _OF_A_COMPARISON and holds_up_loop(place, run, 0.1)
+    if not (around and around.varies and (in_numpy or in_arrow)):
         return None
     selecting = [
         share
@@ -119,7 +122,8 @@ def mask_for_each_group(place: Place, run: Run) -> Match | None:
         if each.site.function == place.site.function and each.function.endswith("__getitem__")
         for share in each.shares
     ]
-    why = f"It compares a whole column with each value in turn, in {place.calls:,} passes."
+    passes = f", in {place.calls:,} passes" * in_numpy
+    why = f"It compares a whole column with each value in turn{passes}."
     return Match(why, place.shares + selecting) if selecting else None
 
 
