@@ -7,7 +7,10 @@ import sys
 import numpy as np, whichloop
 
 started = []
-sys.addaudithook(lambda event, _: event == "subprocess.Popen" and started.append(event))
+def note(event, arguments):
+    if event == "subprocess.Popen" and "whichloop" in str(arguments[1]):  # old NumPy runs lscpu
+        started.append(event)
+sys.addaudithook(note)
 with whichloop.trace() as profile:
     np.log(np.arange(1.0, 1000))
 {}

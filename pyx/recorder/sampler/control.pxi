@@ -162,7 +162,9 @@ cdef void *on_thread_start(void *a, void *b, void *c, void *d, void *e, Hook *ho
             open_accounts_of(getattr(threading, "_limbo", {}), wl_thread_id())
         except Exception:
             pass
-        enter_thread()
+        if wl_blocks_signal():  # The watcher may have found it first, and given it a timer.
+            stop_watcher()
+        resume_sampler()
         hasten_look()
         end_tracer_work(&work)
     return hook.original(a, b, c, d, e)
