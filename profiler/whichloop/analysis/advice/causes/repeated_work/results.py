@@ -61,7 +61,8 @@ def _is_pure(place: Place) -> bool:
 
 def _has_same_data(place: Place, run: Run, elsewhere: bool) -> float:
     """The share of its calls that the data flow shows to repeat its own, or those elsewhere."""
-    row = place.row()
+    # np.sort's own copy may take longer than the sort.
+    row = place.row(*(each.op for each in place.rows if not each.about.copies))
     if not row or not is_direct(row) or place.calls_back:
         return 0
     if not elsewhere and any(run.context_of(f.site).timed for f in place.shares[0].stack):
