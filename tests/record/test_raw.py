@@ -3,6 +3,7 @@
 import pickle
 import threading
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ import whichloop
 from platforms import needs
 from whichloop.record.raw import read
 from whichloop.record.recording import attach_numpy, new_recording
+from whichloop.resolve.threads import ThreadNames
 
 M = np.arange(60.0).reshape(6, 10)
 MASK = M > 7
@@ -156,3 +158,9 @@ def test_ufuncs_that_share_a_table_of_loops_are_both_seen():
             np.fft.ifft(np.fft.fft(np.ones(17, complex)))
         lengths = {each.op: each.keywords.get("n") for each in profile.loops if "fft" in each.op}
         assert lengths == {"fft.fft": "17", "fft.ifft": "17"}
+
+
+def test_a_thread_has_its_name_also_in_samples_from_before_it_got_it():
+    samples = [SimpleNamespace(thread=7, thread_name=name) for name in (None, "b", None)]
+    names = ThreadNames(samples)
+    assert (names.of_id(7), names.of_id(8)) == ("b", "native thread")

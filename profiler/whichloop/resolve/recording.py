@@ -35,7 +35,7 @@ def resolve(raw: RawRecording) -> Resolved:
     ms_per_tick = raw.ns_per_tick / 1e6
     rows = raw.rows
     loops = [name_loop(row, ms_per_tick) for row in rows]
-    sites, threads = Sites(raw.epoch_ns), ThreadNames()
+    sites, threads = Sites(raw.epoch_ns), ThreadNames(raw.sampled.samples)
     in_ops: dict[int, list[RawSample]] = defaultdict(list)
     for sample in raw.sampled.samples:
         in_ops[sample.row].append(sample)

@@ -21,7 +21,7 @@ _LONGEST_REST_NS = 25_000_000  # after a thread's last sample, which its samples
 _OUTSIDE_OPS = ("native", "python", "waiting")
 
 _identity = attrgetter("kind", "loop", "library", "symbol", "region", "thread")
-ThreadNamer = Callable[[int, str | None], str]
+ThreadNamer = Callable[[int], str]
 
 
 class SampleNamer:
@@ -81,7 +81,7 @@ class SampleNamer:
             ran=ran if name.library and name != TRACING and not name.spins else None,
             call=self._calls.of(stack),
             region=raw.region,
-            thread=self._name_thread(raw.thread, raw.thread_name),
+            thread=self._name_thread(raw.thread),
             process=self._process,
             descheduled_ms=ms * (raw.activity == "descheduled"),
             gil_ms=ms * (raw.activity == "gil"),

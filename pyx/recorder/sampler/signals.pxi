@@ -4,7 +4,7 @@
 # only a few hundred times a second. perf_event_open adds samples of user code between the ticks.
 
 cdef enum:
-    MOST_IMAGES = 16
+    MOST_IMAGES = 24
     SEARCHED_WORDS = 256  # of the C stack, for the caller of the C library
     LOCK_TRIES = 20_000
     LONGEST_GAP_NS = 20_000_000  # that one sample of an op stands for
@@ -18,10 +18,10 @@ cdef struct Images:
     int count
 
 cdef Images images
-cdef const char *RUNTIME_NAMES[12]
+cdef const char *RUNTIME_NAMES[15]
 RUNTIME_NAMES[:] = [
     "libc.", "libc-", "libm.", "libm-", "libmvec", "libpthread", "librt", "libstdc++", "libgcc_s",
-    "ld-", "linux-vdso", "libtcmalloc"]
+    "ld-", "linux-vdso", "libtcmalloc", "libjemalloc", "libmimalloc", "libasan"]
 
 
 cdef void note_image(const char *path, uintptr_t start, uintptr_t end) noexcept nogil:
