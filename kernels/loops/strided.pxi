@@ -107,11 +107,9 @@ cdef void constant(int function, const Span *span) noexcept nogil:
 
 
 cdef void sequential(int function, const Span *span) noexcept nogil:
-    """Each element fills a vector, since a masked store would be slow to read back."""
     cdef Py_ssize_t i
-    cdef V x, y, out
     for i in range(span.n):
-        x = splat((<real *>(span.x + i * span.x_step))[0])
-        y = splat((<real *>(span.y + i * span.y_step))[0])
-        apply(function, <real *>&x, <real *>&y, <real *>&out, LANES, False)
-        (<real *>(span.out + i * span.out_step))[0] = lane(out, 0)
+        apply(
+            function, <real *>(span.x + i * span.x_step), <real *>(span.y + i * span.y_step),
+            <real *>(span.out + i * span.out_step), 1, False,
+        )
