@@ -48,7 +48,8 @@ def _interpreter_start_ns() -> int:
 
 _STARTED_NS = _interpreter_start_ns()
 _IMPORTED_NS = time.time_ns()
-_checked: dict[int, bool] = {}  # so that each profile need not search the heap again
+# Where the start is not known, every profile would search the heap again for each old file.
+_checked: dict[int, bool] = {}
 
 
 class Text:
@@ -72,14 +73,14 @@ class Text:
         """The same for code that ran at some time after `since_ns`."""
         if self._changed_ns < _STARTED_NS or not self._changed_ns:
             return True
-        case = hash((self._file, self._text, function, outline, lines))
+        case = hash((self._file, self._changed_ns, function, outline, lines))
         if case in _checked:
             return _checked[case]
         key = function, outline.first_line
         if alive := [code for code in self._alive.get(key, ()) if code.co_linetable == outline[1]]:
             is_same = all(self.gave(code, lines) for code in alive)
-            # A file that was edited just now may yet be reloaded.
-            if (is_same or self._changed_ns < _IMPORTED_NS) and len(_checked) < _MOST_CHECKED:
+            is_old = not _STARTED_NS and 1 < self._changed_ns < _IMPORTED_NS
+            if is_old and len(_checked) < _MOST_CHECKED:
                 _checked[case] = is_same
             return is_same
         # A line table does not show an edit that keeps every word's length.
