@@ -4,7 +4,8 @@ cdef enum:
     SHORT_ROW = 8  # elements; shorter rows are walked across, so that each loop is long
     BAND = 256  # rows that are walked across together, and stay in the first-level cache
     BUFFER = 512  # elements
-    WIDEST = 16  # bytes of an element
+    # In bytes: four operands of 8, or two complex ones. It lies on the stack, which may be small.
+    ROOM = 32 * BUFFER + 64
     CLASHING_STEP = 2048  # bytes; elements so far apart compete for a few sets of the cache
     STRIP = 32  # columns
     HOLDS_GIL = 8192  # elements; a shorter call ends before another thread could start
@@ -51,14 +52,15 @@ cdef inline void copy_operand(Tile *to, int place, const Tile *source, int opera
 
 cdef void map_buffered(const Job *job, const Tile *tile) noexcept nogil:
     """For a tile that fits the buffers."""
-    cdef char room[OPERANDS * BUFFER * WIDEST + 64]
+    cdef char room[<int>ROOM]
     cdef char *buffers = room + -<uintptr_t>room % 64
     cdef Tile inner = tile[0], transfer = tile[0]
     cdef int i
     for i in range(job.plan.operands):
         if not job.converters[i]:
             continue
-        inner.data[i], inner.steps[i] = buffers + i * BUFFER * WIDEST, job.sizes[i]
+        inner.data[i], inner.steps[i] = buffers, job.sizes[i]
+        buffers += BUFFER * job.sizes[i]
         inner.row_steps[i] = tile.n * job.sizes[i]
         if i != OUT:
             copy_operand(&transfer, OUT, &inner, i)

@@ -61,7 +61,7 @@ cdef void map_runs(const Job *job, Tile row, int mask) noexcept nogil:
 
 
 cdef void map_packed(const Job *job, const Tile *row, int mask) noexcept nogil:
-    cdef char room[Z * BUFFER * WIDEST + 64]
+    cdef char room[<int>ROOM]
     cdef char *buffers = room + -<uintptr_t>room % 64
     cdef Tile packed = row[0], transfer = row[0]
     cdef int i
@@ -72,7 +72,8 @@ cdef void map_packed(const Job *job, const Tile *row, int mask) noexcept nogil:
         return
     for i in range(mask):
         if i == OUT or row.steps[i]:
-            packed.data[i], packed.steps[i] = buffers + i * BUFFER * WIDEST, job.sizes[i]
+            packed.data[i], packed.steps[i] = buffers, job.sizes[i]
+            buffers += BUFFER * job.sizes[i]
         if i != OUT and row.steps[i]:
             copy_operand(&transfer, OUT, &packed, i)
             copy_operand(&transfer, X, row, i)

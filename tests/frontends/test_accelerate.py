@@ -258,3 +258,14 @@ def test_the_decoder_example_shows_before_and_after(run_python):
     """)
     assert "loops replaced" in output
     assert "log" in output.split("Before and after")[1]
+
+
+def test_complex_short_rows_and_masks_fit_the_buffers():
+    z = (X + 1j * X[::-1]).reshape(-1, 25)[:, :20]
+    mask = np.arange(z.size).reshape(z.shape) % 3 > 0
+    with whichloop.accelerate():
+        for ufunc in (np.exp, np.absolute):
+            expected = ufunc(z.copy())
+            out = np.zeros((len(z), 22), expected.dtype)[:, :20]
+            assert_array_equal(ufunc(z, out=out), expected)
+            assert_array_equal(ufunc(z.copy(), out=expected * 0, where=mask), expected * mask)
