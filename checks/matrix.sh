@@ -27,7 +27,7 @@ for column in "$@"; do
         if [[ $version == *t ]]; then
             # Much of the test group has no free-threaded wheels.
             pip install "${wanted[@]}" "$prefix"/wheels/*.whl pytest hypothesis mpmath coverage greenlet \
-                scipy scikit-learn
+                cython setuptools scipy scikit-learn
             # Tests that want a silent program would see Python's warning about the GIL.
             tests=(tests/{record,native,kernels,measure,analysis,frontends/test_{features,accelerate}.py})
         else
