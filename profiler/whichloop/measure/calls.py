@@ -182,7 +182,7 @@ def _overlap(
     row: RawRow, loop: Loop, inputs: list[Operand], output: Operand
 ) -> tuple[int, int] | None:
     """Where an output lies over an input in part. Working exactly in place costs nothing."""
-    if not loop.overlap or row.method or not row.loop or loop.kind != "elementwise":
+    if not (loop.overlap and row.loop and output.shape) or row.method or loop.kind != "elementwise":
         return None
     addresses = row.sample.addresses
     alike = [
