@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from whichloop.profile import Profile
     from whichloop.resolve.pending import Resolved
 
+# On a busy machine, a worker's start-up can take over twice the CPU time of the main process's.
+_START_UP_MARGIN = 3
+
 
 class Outcome(NamedTuple):
     profile: Profile
@@ -40,7 +43,8 @@ class Totals(NamedTuple):
         """Join the workers' totals, and remove their folder. `say` is told what is being done."""
         own, parts = self.stages.data, self._parts(say)
         followed_ms = sum(part.cpu_ms for part in parts)
-        followed_ms += self.start_up_ms * (self.spawned + sum(part.spawned for part in parts))
+        never_joined = self.spawned + sum(part.spawned for part in parts)
+        followed_ms += never_joined * _START_UP_MARGIN * self.start_up_ms
         remedy = "`whichloop run --subprocesses` follows those that are Python programs"
         if self.follows_subprocesses:
             remedy = "only Python programs that can import whichloop are traced"
