@@ -349,7 +349,7 @@ def test_a_call_that_an_override_takes_keeps_its_time():
     for call in (np.sin, np.sort, np.concatenate):
         with whichloop.trace() as profile:
             call([Overriding()] if call is np.concatenate else Overriding())
-            repeat(int, 0.01)
+            sum(range(100_000))
         assert source_of(largest(profile, "waiting")) == "time.sleep(0.1)"
         assert largest(profile, "python").function == "count"
 
